@@ -1,0 +1,1 @@
+"""ASRF: a Siamese tracker that selects its receptive field (Zhuang et al., 2019)."""

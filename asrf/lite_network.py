@@ -1,0 +1,164 @@
+"""asrf-lite: SRFB and MSRF on a pretrained mobile backbone, with a box head."""
+
+from typing import NamedTuple
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+
+from asrf.backbones import MobileBackbone
+from asrf.msrf import MSRF, correlate, fold
+from asrf.srfb import SRFB, conv_norm
+from followspot.crops import CropGeometry
+from followspot.network import Graph, Network
+
+EXEMPLAR_CELLS = 6  # the size of MSRF's largest kernel
+STRIDE = MobileBackbone.stride
+VALUE_CHANNELS = 28
+
+
+class Template(NamedTuple):
+    """All that matching needs of an exemplar."""
+
+    kernels: Tensor  # (B, branches, C, 6, 6)
+    constants: Tensor  # (B, branches)
+    keys: Tensor  # (B, 36, C), unit vectors
+    values: Tensor  # (B, VALUE_CHANNELS, 36): each cell's look, and its place in the box
+    gate: Tensor  # (B, C, 1, 1): the mean features inside the box
+    size: Tensor  # (B, 2, 1, 1)
+
+
+class Prediction(NamedTuple):
+    logits: Tensor  # (B, S, S)
+    boxes: Tensor  # (B, 4, S, S): centre x, centre y, w, h, in pixels of the search crop
+    branch_logits: Tensor  # (B, branches, S, S)
+
+
+class Block(nn.Sequential):
+    """An inverted residual. Two depthwise 3x3s train far faster on a CPU than one 5x5."""
+
+    def __init__(self, channels: int) -> None:
+        super().__init__(
+            conv_norm(channels, channels, 3, groups=channels),
+            conv_norm(channels, 2 * channels),
+            nn.ReLU(),
+            conv_norm(2 * channels, 2 * channels, 3, groups=2 * channels),
+            nn.ReLU(),
+            last := conv_norm(2 * channels, channels),
+        )
+        nn.init.constant_(last.get_parameter("1.weight"), 0.3)
+
+    def forward(self, features: Tensor) -> Tensor:
+        return features + super().forward(features)
+
+
+def cell_points(cells: int) -> Tensor:
+    """(2, cells, cells): the x and y in a crop that each cell is centred on."""
+    steps = torch.arange(cells) * float(STRIDE)
+    return torch.stack(torch.meshgrid(steps, steps, indexing="xy"))
+
+
+class LiteNetwork(Network):
+    """Scores every cell of one search crop and predicts a box from it.
+
+    Args:
+        backbone: The name of one of timm's MobileNets.
+        search_size: The side of the search crop, a multiple of 16.
+        context_size: The side, in either crop, of SiamFC's context square around the target.
+    """
+
+    preset = "asrf-lite"
+    points: Tensor
+    exemplar_points: Tensor
+
+    def __init__(
+        self,
+        backbone: str = "mobilenetv4_conv_small.e2400_r224_in1k",
+        search_size: int = 224,
+        context_size: int = 112,
+        channels: int = 64,
+        head_channels: int = 96,
+        srfb: bool = True,
+        msrf: bool = True,
+    ) -> None:
+        super().__init__(
+            backbone=backbone,
+            search_size=search_size,
+            context_size=context_size,
+            channels=channels,
+            head_channels=head_channels,
+            srfb=srfb,
+            msrf=msrf,
+        )
+        self.geometry = CropGeometry(EXEMPLAR_CELLS * STRIDE, search_size, context_size)
+        self.backbone = MobileBackbone(backbone, channels)
+        self.srfb = SRFB(channels, separable=True) if srfb else None
+        self.msrf = MSRF(channels, gain=0.01, enabled=msrf)
+        self.describe = nn.Sequential(
+            nn.Conv2d(channels + 5, 64, 1), nn.ReLU(), nn.Conv2d(64, VALUE_CHANNELS, 1)
+        )
+        self.sharpness = nn.Parameter(torch.tensor(2.3))
+        evidence = EXEMPLAR_CELLS**2 + VALUE_CHANNELS + 2 * channels
+        self.trunk = nn.Sequential(
+            conv_norm(evidence, head_channels), nn.ReLU(), Block(head_channels), Block(head_channels)
+        )
+        self.score_head = nn.Sequential(Block(head_channels), nn.Conv2d(head_channels, 1, 1))
+        self.box_head = nn.Sequential(Block(head_channels), nn.Conv2d(head_channels, 4, 1))
+        self.msrf_weight = nn.Parameter(torch.tensor(0.05))
+        nn.init.constant_(self.score_head.get_parameter("1.bias"), -3)
+        nn.init.normal_(self.box_head.get_parameter("1.weight"), std=0.01)
+        exemplar_points = cell_points(EXEMPLAR_CELLS) - self.geometry.exemplar_size / 2
+        self.register_buffer("points", cell_points(search_size // STRIDE), persistent=False)
+        self.register_buffer("exemplar_points", exemplar_points, persistent=False)
+
+    def embed(self, crops: Tensor) -> Tensor:
+        features = self.backbone(crops)
+        return features if self.srfb is None else features + self.srfb(features)
+
+    def template(self, exemplar: Tensor, size: Tensor) -> Template:
+        """(B, 96, 96, 3) crops, and the (B, 2) size of the target in their middle."""
+        features, size = self.embed(exemplar), size[..., None, None].clamp(min=2)
+        inside = ((size / 2 - self.exemplar_points.abs()) / STRIDE + 0.5).clamp(0, 1)
+        inside = inside[:, :1] * inside[:, 1:]
+        place = (self.exemplar_points / size * 2).clamp(-3, 3)
+        shape = (size / (self.geometry.context_size / 2)).log().expand_as(place)
+        values = self.describe(torch.cat([features, inside, place, shape], 1))
+        gate = (features * inside).sum((2, 3), keepdim=True) / inside.sum((2, 3), keepdim=True)
+        keys = F.normalize(features.flatten(2), dim=1).transpose(1, 2)
+        return Template(*self.msrf(features), keys, values.flatten(2), gate, size)
+
+    def predict(self, search: Tensor, template: Template) -> Prediction:
+        features = self.embed(search)
+        padded = F.pad(features, (3, 2, 3, 2))  # the target's centre is exemplar cell 3
+        branch_logits = correlate(template.kernels, template.constants, padded)
+        cells = features.flatten(2)
+        cosines = template.keys @ cells * (cells.square().sum(1, keepdim=True) + 1e-6).rsqrt()
+        matched = template.values @ (cosines * self.sharpness.exp()).softmax(1)
+        pairwise = torch.cat([cosines * 4, matched], 1).unflatten(2, features.shape[2:])
+        shared = self.trunk(torch.cat([pairwise, features, features * template.gate], 1))
+        logits = self.score_head(shared)[:, 0].float() + self.msrf_weight * branch_logits.sum(1)
+        offset, log_size = self.box_head(shared).float().chunk(2, 1)
+        size = template.size * (log_size / 2).clamp(-3, 3).exp()
+        boxes = torch.cat([self.points + offset * STRIDE, size], 1)
+        return Prediction(logits, boxes, branch_logits)
+
+    def forward(self, exemplar: Tensor, size: Tensor, search: Tensor) -> Prediction:
+        return self.predict(search, self.template(exemplar, size))
+
+    def remember(self, exemplar: Tensor, target_size: Tensor) -> tuple[Tensor, ...]:
+        kernels, constants, *rest = self.template(exemplar, target_size)
+        return *fold(kernels, constants), *rest
+
+    def match(self, search: Tensor, *template: Tensor) -> tuple[Tensor, Tensor]:
+        return self.predict(search, Template(*template))[:2]
+
+    def graphs(self) -> dict[str, Graph]:
+        exemplar = self.blank_crops(1, self.geometry.exemplar_size)
+        search = self.blank_crops(1, self.geometry.search_size)
+        size = self.points.new_full((1, 2), self.geometry.context_size / 2)
+        with torch.no_grad():
+            template = dict(zip(Template._fields, self.remember(exemplar, size), strict=True))
+        return {
+            "remember": Graph({"exemplar": exemplar, "target_size": size}, list(template)),
+            "match": Graph({"search": search, **template}, ["logits", "boxes"]),
+        }

@@ -1,0 +1,64 @@
+"""Training ASRF with the paper's recipe."""
+
+from pathlib import Path
+
+import torch
+from lightning.pytorch.utilities.types import OptimizerLRScheduler
+from torch import Tensor
+
+from asrf.losses import POSITIVE_RADIUS, balanced_logistic_loss
+from asrf.network import AsrfNetwork
+from asrf.tracker import CELLS, STRIDE
+from followspot.training.module import TrackerModule
+
+
+class AsrfModule(TrackerModule):
+    """ASRF as published; with both switches off, SiamFC.
+
+    Args:
+        srfb: Use the Selective Receptive Field Block.
+        msrf: Use the four branches of the Multi-Scale Receptive Field module.
+        learning_rate: The first epoch's; it falls geometrically.
+        final_learning_rate: The last epoch's.
+        initial_weights: A weights file or checkpoint to start from.
+    """
+
+    network: AsrfNetwork
+
+    def __init__(
+        self,
+        srfb: bool = True,
+        msrf: bool = True,
+        learning_rate: float = 1e-2,
+        final_learning_rate: float = 1e-5,
+        momentum: float = 0.9,
+        weight_decay: float = 5e-4,
+        initial_weights: Path | None = None,
+    ) -> None:
+        super().__init__(AsrfNetwork(srfb, msrf), initial_weights)
+        self.network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.learning_rate, self.final_learning_rate = learning_rate, final_learning_rate
+        self.momentum, self.weight_decay = momentum, weight_decay
+
+    def labels(self, box: Tensor) -> Tensor:
+        """(B, 4) boxes in the search crop to the (B, 17, 17) cells that count as the target."""
+        shift = box[:, :2] + box[:, 2:] / 2 - self.network.geometry.search_size / 2
+        cells = torch.arange(CELLS, device=box.device) - CELLS // 2
+        across, down = (cells - (shift / STRIDE).round()[..., None]).unbind(1)
+        return torch.hypot(across[:, None], down[..., None]) * STRIDE <= POSITIVE_RADIUS
+
+    def training_step(self, batch: dict[str, Tensor], index: int) -> Tensor:
+        logits = self.network(batch["exemplar"], batch["search"])
+        positive = self.labels(batch["box"]) & batch["present"][:, None, None]
+        losses = balanced_logistic_loss(logits, positive)
+        self.log_dict(self.network.msrf.named(losses, "train/loss_"))
+        self.log("train/loss", loss := losses.mean(), prog_bar=True)  # equation 15
+        return loss
+
+    def configure_optimizers(self) -> OptimizerLRScheduler:
+        optimizer = torch.optim.SGD(
+            self.parameters(), self.learning_rate, self.momentum, weight_decay=self.weight_decay
+        )
+        steps = max(1, (self.trainer.max_epochs or 1) - 1)
+        decay = (self.final_learning_rate / self.learning_rate) ** (1 / steps)
+        return [optimizer], [torch.optim.lr_scheduler.ExponentialLR(optimizer, decay)]

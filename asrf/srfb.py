@@ -1,0 +1,49 @@
+"""The Selective Receptive Field Block, equations 2-9."""
+
+import math
+
+import torch
+from torch import Tensor, nn
+
+BRANCHES = ((1, 1), (3, 1), (3, 2))  # kernel and dilation: 1x1, 3x3, and 5x5 as a dilated 3x3
+
+
+def conv_norm(
+    inputs: int, outputs: int, kernel: int = 1, dilation: int = 1, groups: int = 1
+) -> nn.Sequential:
+    """A convolution that keeps the map's size, and BatchNorm."""
+    padding = dilation * (kernel // 2)
+    conv = nn.Conv2d(inputs, outputs, kernel, 1, padding, dilation, groups, bias=False)
+    return nn.Sequential(conv, nn.BatchNorm2d(outputs))
+
+
+class SRFB(nn.Module):
+    """Mixes three receptive fields, channel by channel. `separable` makes its 3x3s depthwise."""
+
+    def __init__(self, channels: int, ratio: int = 2, separable: bool = False) -> None:
+        super().__init__()
+        reduced = math.ceil(channels / ratio)  # equation 5
+        self.branches, self.selectors = nn.ModuleList(), nn.ModuleList()
+        for kernel, dilation in BRANCHES:
+            depthwise = separable and kernel > 1
+            layers = conv_norm(channels, channels, kernel, dilation, channels if depthwise else 1)
+            if depthwise:
+                layers += conv_norm(channels, channels)
+            self.branches.append(layers.append(nn.ReLU()))
+            self.selectors.append(
+                nn.Sequential(
+                    *(nn.Linear(channels, reduced, bias=False), nn.BatchNorm1d(reduced), nn.ReLU()),
+                    *(nn.Linear(reduced, channels, bias=False), nn.BatchNorm1d(channels), nn.ReLU()),
+                )
+            )
+
+    def selection(self, fields: list[Tensor]) -> Tensor:
+        """Equations 3-7: three (B, C, H, W) maps to (3, B, C) weights that sum to 1."""
+        logits = [select(u.mean((2, 3))) for select, u in zip(self.selectors, fields, strict=True)]
+        return torch.stack(logits).softmax(0)
+
+    def forward(self, features: Tensor) -> Tensor:
+        """(B, C, H, W) to the same shape."""
+        fields = [branch(features) for branch in self.branches]  # equation 2
+        weights = self.selection(fields)[..., None, None]
+        return weights[0] * fields[0] + weights[1] * fields[1] + weights[2] * fields[2]  # 8, 9

@@ -1,0 +1,9 @@
+# SRFB and MSRF on a pretrained mobile backbone, with a box head and one search crop.
+class_path: asrf.lite_tracker.LiteTracker
+network: asrf.lite_network.LiteNetwork
+weights: asrf-lite.safetensors
+init_args:
+  window_influence: 0.7
+  shape_penalty: 0.3
+  size_rate: 0.5
+  lost_below: 0.2

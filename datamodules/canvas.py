@@ -1,0 +1,46 @@
+"""Drawing patches into a training crop."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from datamodules.patches import Patch
+from followspot.boxes import Box
+from followspot.crops import crop
+
+
+class Pose(NamedTuple):
+    """A patch's box centre goes to `position` in the crop, after the 2x2 map `linear`."""
+
+    linear: np.ndarray
+    position: np.ndarray
+
+    def box_of(self, patch: Patch) -> Box:
+        return Box.enclosing((patch.outline - patch.box.centre) @ self.linear.T + self.position)
+
+
+def linear_map(
+    zoom: float, angle: float = 0, stretch: float = 0, shear: float = 0, mirror: bool = False
+) -> np.ndarray:
+    cos, sin, wide = np.cos(angle), np.sin(angle), np.exp(stretch / 2)
+    shape = np.array([[-wide if mirror else wide, shear], [0, 1 / wide]])
+    return zoom * np.array([[cos, -sin], [sin, cos]]) @ shape
+
+
+def draw(patch: Patch, pose: Pose, side: int, canvas: np.ndarray | None = None) -> np.ndarray:
+    """The crop with the patch drawn over `canvas`, or over the patch's mean colour."""
+    centre = patch.box.centre - np.linalg.solve(pose.linear, pose.position - side / 2)
+    if canvas is None:
+        return crop(patch.image, centre, pose.linear, side, patch.fill)
+    if patch.image.shape[2] == 3:
+        return crop(patch.image, centre, pose.linear, side, canvas)
+    layer = crop(patch.image, centre, pose.linear, side, (0, 0, 0, 0))
+    alpha = cv2.extractChannel(layer, 3)
+    x, y, w, h = cv2.boundingRect(alpha)
+    if w and h:
+        area = np.s_[y : y + h, x : x + w]
+        weight = alpha[area] * np.float32(1 / 255)
+        colour = cv2.cvtColor(layer[area], cv2.COLOR_RGBA2RGB)
+        canvas[area] = cv2.blendLinear(colour, canvas[area], weight, 1 - weight)
+    return canvas

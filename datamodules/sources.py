@@ -1,0 +1,98 @@
+"""Datasets as sources of two sightings of one object."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, NamedTuple, Protocol, TypeVar
+
+import numpy as np
+
+from followspot.boxes import Box
+from followspot.datasets.coco import PhotoObject
+from followspot.datasets.got10k import read_got10k
+from followspot.datasets.ilsvrc import read_ilsvrc
+from followspot.datasets.sequence import Sequence
+from followspot.datasets.vot import read_vot_without_otb
+
+T = TypeVar("T")
+VIDEO_READERS = {"ilsvrc": read_ilsvrc, "got10k": read_got10k, "vot": read_vot_without_otb}
+MIN_VIDEO_SIDE, MIN_PHOTO_SIDE = 6, 20
+
+
+@dataclass
+class SourceConfig:
+    """One dataset of the mix.
+
+    Args:
+        format: Its layout.
+        path: Its folder, or for `coco` its JSON file, relative to the data root.
+        weight: Its share of the pairs, relative to the other sources' weights.
+        images: For `coco`, the folder of photos, relative to the JSON file's folder.
+    """
+
+    format: Literal["ilsvrc", "got10k", "vot", "coco"]
+    path: str = "."
+    weight: float = 1.0
+    images: str = "images"
+
+
+class Sighting(NamedTuple):
+    image: Path
+    box: Box
+    mask: Path | list[np.ndarray] | None = None  # an image file or polygons
+
+
+class Source(Protocol):
+    has_masks: bool
+    scenes: list[Path]  # images that can serve as backdrops
+
+    def draw(self, rng: np.random.Generator, masked: bool) -> tuple[Sighting, Sighting]: ...
+
+
+def pick(rng: np.random.Generator, items: list[T]) -> T:
+    return items[rng.integers(len(items))]
+
+
+class VideoSource:
+    """Two frames of one track, at most `max_gap` apart, in either order."""
+
+    def __init__(self, sequences: list[Sequence], max_gap: int) -> None:
+        self.max_gap = max_gap
+        self.tracks: list[tuple[Sequence, np.ndarray]] = []
+        self.masked_tracks: list[tuple[Sequence, np.ndarray]] = []
+        for sequence in sequences:
+            usable = np.flatnonzero(sequence.boxes[:, 2:].min(1) >= MIN_VIDEO_SIDE)
+            if len(usable):
+                self.tracks.append((sequence, usable))
+            if sequence.masks and len(masked := np.intersect1d(usable, list(sequence.masks))):
+                self.masked_tracks.append((sequence, masked))
+        self.has_masks = bool(self.masked_tracks)
+        self.scenes = [sequence.frames[usable[0]] for sequence, usable in self.tracks]
+
+    def draw(self, rng: np.random.Generator, masked: bool) -> tuple[Sighting, Sighting]:
+        sequence, frames = pick(rng, self.masked_tracks if masked else self.tracks)
+        anchor = frames[rng.integers(len(frames))]
+        near = np.searchsorted(frames, [anchor - self.max_gap, anchor + self.max_gap + 1])
+        first, second = (
+            Sighting(
+                sequence.frames[index],
+                Box(*sequence.boxes[index].tolist()),
+                sequence.masks[index] if masked else None,
+            )
+            for index in (int(anchor), int(frames[rng.integers(*near)]))
+        )
+        return first, second
+
+
+class PhotoSource:
+    """One object of one photo, twice."""
+
+    def __init__(self, photos: list[Path], objects: list[PhotoObject]) -> None:
+        self.objects = [item for item in objects if min(item.box[2:]) >= MIN_PHOTO_SIDE]
+        self.masked_objects = [item for item in self.objects if item.polygons]
+        self.has_masks = bool(self.masked_objects)
+        self.scenes = photos
+
+    def draw(self, rng: np.random.Generator, masked: bool) -> tuple[Sighting, Sighting]:
+        item = pick(rng, self.masked_objects if masked else self.objects)
+        sighting = Sighting(item.photo, item.box, item.polygons if masked else None)
+        return sighting, sighting

@@ -1,0 +1,1 @@
+"""DFCNet: MDNet on keyframes, with optical flow between them (Liu et al.)."""

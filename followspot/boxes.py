@@ -1,0 +1,67 @@
+"""Boxes: 0-based x, y, w, h in pixels, where pixel (0, 0) covers [0, 1) x [0, 1)."""
+
+import math
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from followspot.errors import InputError
+
+
+class Box(NamedTuple):
+    x: float
+    y: float
+    w: float
+    h: float
+
+    @classmethod
+    def around(cls, centre: Iterable[float], size: Iterable[float]) -> "Box":
+        (x, y), (w, h) = map(float, centre), map(float, size)
+        return cls(x - w / 2, y - h / 2, w, h)
+
+    @classmethod
+    def enclosing(cls, points: np.ndarray) -> "Box":
+        """The smallest box around (N, 2) points."""
+        (left, top), (right, bottom) = points.min(0).tolist(), points.max(0).tolist()
+        return cls(left, top, right - left, bottom - top)
+
+    @property
+    def centre(self) -> np.ndarray:
+        return np.array([self.x + self.w / 2, self.y + self.h / 2])
+
+    @property
+    def size(self) -> np.ndarray:
+        return np.array([self.w, self.h])
+
+    def __str__(self) -> str:
+        return ",".join(f"{value:g}" for value in self)
+
+
+def checked_box(values: Iterable[float], width: int, height: int) -> Box:
+    """`values` as a box that a tracker can start from in a frame of this size."""
+    try:
+        box = Box(*map(float, values))
+    except (TypeError, ValueError):
+        raise InputError(f"a box is four numbers x, y, w, h, not {values!r}") from None
+    if not all(map(math.isfinite, box)):
+        raise InputError(f"box {box} holds a value that is not a finite number")
+    if box.w <= 0 or box.h <= 0:
+        raise InputError(f"box {box} is empty: its width and height must be above 0")
+    if box.x >= width or box.y >= height or box.x + box.w <= 0 or box.y + box.h <= 0:
+        raise InputError(f"box {box} lies wholly outside the {width}x{height} frame")
+    if max(box.w, box.h) > 4 * max(width, height):
+        raise InputError(f"box {box} is over four times the size of the {width}x{height} frame")
+    return box
+
+
+def overlap(first: ArrayLike, second: ArrayLike) -> np.ndarray:
+    """Intersection over union of (..., 4) boxes, broadcast; 0 where either is empty or NaN."""
+    a, b = np.asarray(first, float), np.asarray(second, float)
+    low = np.maximum(a[..., :2], b[..., :2])
+    high = np.minimum(a[..., :2] + a[..., 2:], b[..., :2] + b[..., 2:])
+    intersection = np.maximum(high - low, 0).prod(-1)
+    union = a[..., 2:].prod(-1) + b[..., 2:].prod(-1) - intersection
+    ratio = np.divide(intersection, union, out=np.zeros_like(union), where=union > 0)
+    return np.minimum(ratio, 1)

@@ -1,0 +1,1 @@
+"""One reader a dataset. Every video reader gives the same `Sequence`."""

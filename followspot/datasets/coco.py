@@ -1,0 +1,38 @@
+"""Photos with objects, in COCO's instances format."""
+
+import json
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from followspot.boxes import Box
+from followspot.errors import InputError
+
+
+class PhotoObject(NamedTuple):
+    photo: Path
+    box: Box
+    polygons: list[np.ndarray]  # (K, 2) each; empty where only the box is known
+
+
+def read_coco(annotations: Path, images: Path) -> tuple[list[Path], list[PhotoObject]]:
+    """Every photo, and every object that is not a crowd."""
+    try:
+        content = json.loads(annotations.read_bytes())
+        photos = {photo["id"]: images / photo["file_name"] for photo in content["images"]}
+        objects = [
+            PhotoObject(photos[item["image_id"]], Box(*item["bbox"]), _polygons(item))
+            for item in content["annotations"]
+            if not item.get("iscrowd")
+        ]
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise InputError(f"cannot read {annotations} as COCO instances: {error!r}") from None
+    return list(photos.values()), objects
+
+
+def _polygons(item: dict) -> list[np.ndarray]:
+    outline = item.get("segmentation")
+    if not isinstance(outline, list):  # none, or run-length coded
+        return []
+    return [np.array(part, np.float32).reshape(-1, 2) for part in outline if len(part) >= 6]

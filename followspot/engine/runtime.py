@@ -1,0 +1,28 @@
+"""The ONNX Runtime engine: the CPU's fast path, which needs no torch."""
+
+import numpy as np
+import onnxruntime as ort
+
+from followspot.crops import CropGeometry
+
+
+class OnnxEngine:
+    def __init__(self, graphs: dict[str, bytes], geometry: CropGeometry, threads: int) -> None:
+        ort.disable_telemetry_events()
+        options = ort.SessionOptions()
+        options.intra_op_num_threads = threads
+        options.log_severity_level = 3
+        options.add_session_config_entry("session.force_spinning_stop", "1")  # leave cores to decoding
+        self.geometry = geometry
+        self.sessions = {
+            name: ort.InferenceSession(graph, options, ["CPUExecutionProvider"])
+            for name, graph in graphs.items()
+        }
+        self.input_names = {
+            name: [item.name for item in session.get_inputs()]
+            for name, session in self.sessions.items()
+        }
+
+    def run(self, graph: str, *inputs: np.ndarray) -> list[np.ndarray]:
+        feed = dict(zip(self.input_names[graph], inputs, strict=True))
+        return self.sessions[graph].run(None, feed)

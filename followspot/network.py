@@ -1,0 +1,33 @@
+"""What the engines and the weights file need of a PyTorch network."""
+
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from followspot.crops import CropGeometry
+
+
+class Graph(NamedTuple):
+    """One method that trackers call: an example of each input, and the outputs' names."""
+
+    inputs: dict[str, Tensor]
+    outputs: list[str]
+
+
+class Network(nn.Module):
+    preset: str  # the preset that tracks with this network
+    geometry: CropGeometry
+
+    def __init__(self, **arguments: Any) -> None:
+        """`arguments` are the plain values that build the same network again."""
+        super().__init__()
+        self.arguments = arguments
+
+    def graphs(self) -> dict[str, Graph]:
+        """The methods that trackers call, by name. Each returns a tuple of tensors."""
+        raise NotImplementedError
+
+    def blank_crops(self, count: int, side: int) -> Tensor:
+        device = next(self.parameters()).device
+        return torch.zeros(count, side, side, 3, dtype=torch.uint8, device=device)

@@ -1,0 +1,1 @@
+"""The Lightning parts that all trackers share."""
