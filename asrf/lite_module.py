@@ -1,6 +1,5 @@
 """Training asrf-lite."""
 
-import math
 from pathlib import Path
 
 import torch
@@ -10,8 +9,8 @@ from torch import Tensor, nn
 from asrf.lite_network import LiteNetwork
 from asrf.losses import POSITIVE_RADIUS, balanced_logistic_loss, head_losses
 from followspot.training.module import TrackerModule
+from followspot.training.schedule import with_warm_cosine
 
-WARMUP = 0.02
 BOX_WEIGHT = 3.0
 # Exemplars and search crops are normalised by their own batch statistics in training, but by
 # shared ones in tracking. The end of training uses the shared ones, which closes that gap.
@@ -61,8 +60,6 @@ class LiteModule(TrackerModule):
     def on_train_batch_start(self, batch: dict[str, Tensor], index: int) -> None:
         late = self.global_step >= FREEZE_STATISTICS_AT * self.trainer.estimated_stepping_batches
         self.network.train(not late)
-        self.network.backbone.early.eval()
-        self.network.backbone.late.eval()
 
     def training_step(self, batch: dict[str, Tensor], index: int) -> Tensor:
         logits, boxes, branch_logits = self.network(
@@ -97,10 +94,4 @@ class LiteModule(TrackerModule):
         optimizer = torch.optim.AdamW(
             groups, self.learning_rate, (0.9, 0.99), weight_decay=self.weight_decay, foreach=True
         )
-        steps = self.trainer.estimated_stepping_batches
-
-        def warm_cosine(step: int) -> float:
-            return min(1, (step + 1) / (WARMUP * steps)) * (1 + math.cos(math.pi * step / steps)) / 2
-
-        schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, warm_cosine)
-        return {"optimizer": optimizer, "lr_scheduler": {"scheduler": schedule, "interval": "step"}}
+        return with_warm_cosine(optimizer, self.trainer.estimated_stepping_batches)

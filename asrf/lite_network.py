@@ -6,14 +6,14 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from asrf.backbones import MobileBackbone
 from asrf.msrf import MSRF, correlate, fold
-from asrf.srfb import SRFB, conv_norm
+from asrf.srfb import SRFB
 from followspot.crops import CropGeometry
+from followspot.layers import MobileBackbone, conv_norm
 from followspot.network import Graph, Network
 
 EXEMPLAR_CELLS = 6  # the size of MSRF's largest kernel
-STRIDE = MobileBackbone.stride
+STRIDE = 16
 VALUE_CHANNELS = 28
 
 
@@ -100,7 +100,10 @@ class LiteNetwork(Network):
         self.sharpness = nn.Parameter(torch.tensor(2.3))
         evidence = EXEMPLAR_CELLS**2 + VALUE_CHANNELS + 2 * channels
         self.trunk = nn.Sequential(
-            conv_norm(evidence, head_channels), nn.ReLU(), Block(head_channels), Block(head_channels)
+            conv_norm(evidence, head_channels),
+            nn.ReLU(),
+            Block(head_channels),
+            Block(head_channels),
         )
         self.score_head = nn.Sequential(Block(head_channels), nn.Conv2d(head_channels, 1, 1))
         self.box_head = nn.Sequential(Block(head_channels), nn.Conv2d(head_channels, 4, 1))

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from asrf.target import Target
 from followspot.boxes import Box
 from followspot.engine import Engine
+from followspot.target import Target
 from followspot.tracker import Estimate, Tracker
 
 
@@ -29,10 +29,15 @@ class LiteTracker(Tracker):
         self.window_influence, self.shape_penalty = window_influence, shape_penalty
         self.size_rate, self.lost_below = size_rate, lost_below
 
-    def start(self, frame: np.ndarray, box: Box) -> None:
+    def start(self, frame: np.ndarray, box: Box) -> float:
         self.target = target = Target(frame, box, self.engine.geometry)
         size = (target.size * target.zoom).astype(np.float32)
         self.template = self.engine.run("remember", target.exemplar(frame)[None], size[None])
+        search = target.search(frame, target.zoom)[None]
+        return float(self.engine.run("match", search, *self.template)[0].max())
+
+    def relocate(self, box: Box) -> None:
+        self.target.move(box.centre, box.size)
 
     def step(self, frame: np.ndarray) -> Estimate:
         target, zoom = self.target, self.target.zoom
@@ -48,7 +53,9 @@ class LiteTracker(Tracker):
         best = np.argmax(merit * (1 - self.window_influence + self.window_influence * nearness))
 
         # Cells that propose nearly the same box vote on it.
-        agree = (np.abs(boxes - boxes[:, best, None]) < np.tile(sizes[:, best], 2)[:, None] / 4).all(0)
+        agree = (
+            np.abs(boxes - boxes[:, best, None]) < np.tile(sizes[:, best], 2)[:, None] / 4
+        ).all(0)
         votes = agree * merit**2 + 1e-20 * agree
         box = boxes @ votes / votes.sum()
         score = float(scores[best])

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from asrf.backbones import AlexNet
+from asrf.alexnet import AlexNet
 from asrf.msrf import MSRF, correlate, fold
 from asrf.srfb import SRFB
 from followspot.crops import CropGeometry

@@ -5,16 +5,9 @@ import math
 import torch
 from torch import Tensor, nn
 
+from followspot.layers import conv_norm
+
 BRANCHES = ((1, 1), (3, 1), (3, 2))  # kernel and dilation: 1x1, 3x3, and 5x5 as a dilated 3x3
-
-
-def conv_norm(
-    inputs: int, outputs: int, kernel: int = 1, dilation: int = 1, groups: int = 1
-) -> nn.Sequential:
-    """A convolution that keeps the map's size, and BatchNorm."""
-    padding = dilation * (kernel // 2)
-    conv = nn.Conv2d(inputs, outputs, kernel, 1, padding, dilation, groups, bias=False)
-    return nn.Sequential(conv, nn.BatchNorm2d(outputs))
 
 
 class SRFB(nn.Module):
@@ -33,7 +26,11 @@ class SRFB(nn.Module):
             self.selectors.append(
                 nn.Sequential(
                     *(nn.Linear(channels, reduced, bias=False), nn.BatchNorm1d(reduced), nn.ReLU()),
-                    *(nn.Linear(reduced, channels, bias=False), nn.BatchNorm1d(channels), nn.ReLU()),
+                    *(
+                        nn.Linear(reduced, channels, bias=False),
+                        nn.BatchNorm1d(channels),
+                        nn.ReLU(),
+                    ),
                 )
             )
 

@@ -3,9 +3,9 @@
 import cv2
 import numpy as np
 
-from asrf.target import Target, sigmoid
 from followspot.boxes import Box
 from followspot.engine import Engine
+from followspot.target import Target, sigmoid
 from followspot.tracker import Estimate, Tracker
 
 STRIDE, CELLS, UPSAMPLING = 8, 17, 16
@@ -28,15 +28,21 @@ class AsrfTracker(Tracker):
         hann = np.hanning(CELLS * UPSAMPLING).astype(np.float32)
         self.window = np.outer(hann, hann) / hann.sum() ** 2
 
-    def start(self, frame: np.ndarray, box: Box) -> None:
+    def start(self, frame: np.ndarray, box: Box) -> float:
         self.target = Target(frame, box, self.engine.geometry)
         self.template = self.engine.run("remember", self.target.exemplar(frame)[None])
+        return float(self._logits(frame)[0].max())
+
+    def relocate(self, box: Box) -> None:
+        self.target.move(box.centre, box.size)
+
+    def _logits(self, frame: np.ndarray) -> np.ndarray:
+        crops = [self.target.search(frame, zoom) for zoom in self.target.zoom / self.scales]
+        return self.engine.run("match", np.stack(crops), *self.template)[0]
 
     def step(self, frame: np.ndarray) -> Estimate:
         target, side = self.target, CELLS * UPSAMPLING
-        zooms = target.zoom / self.scales
-        crops = np.stack([target.search(frame, zoom) for zoom in zooms])
-        (logits,) = self.engine.run("match", crops, *self.template)
+        zooms, logits = target.zoom / self.scales, self._logits(frame)
         maps = [cv2.resize(cells, (side, side), interpolation=cv2.INTER_CUBIC) for cells in logits]
 
         # Subtracted, not multiplied: a factor below 1 would reward a negative peak.

@@ -66,7 +66,7 @@ class PixelChanges:
         self.recolourings = [A.ChannelShuffle(p=1), A.RGBShift(70, 70, 70, p=1)]
         self.to_grey = A.ToGray(p=1)
 
-    def vary_pair(self, crops: list[np.ndarray], rng: np.random.Generator) -> list[np.ndarray]:
+    def vary(self, crops: list[np.ndarray], rng: np.random.Generator) -> list[np.ndarray]:
         grey = rng.random() < self.settings.grey
         varied = []
         for image in crops:

@@ -5,9 +5,10 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from datamodules.augmentation import Augmentation
 from datamodules.patches import Patch
 from followspot.boxes import Box
-from followspot.crops import crop
+from followspot.crops import CropGeometry, crop
 
 
 class Pose(NamedTuple):
@@ -26,6 +27,24 @@ def linear_map(
     cos, sin, wide = np.cos(angle), np.sin(angle), np.exp(stretch / 2)
     shape = np.array([[-wide if mirror else wide, shear], [0, 1 / wide]])
     return zoom * np.array([[cos, -sin], [sin, cos]]) @ shape
+
+
+def random_pose(
+    patch: Patch,
+    geometry: CropGeometry,
+    side: int,
+    vary: Augmentation,
+    strength: float,
+    mirror: bool,
+    rng: np.random.Generator,
+) -> Pose:
+    """The target in the middle of a crop, at about the scale that a tracker would give it."""
+    scale, stretch, shear, turn = np.clip(rng.normal(size=4), -2, 2) * strength
+    angle = np.radians(turn * vary.rotation * (4 if rng.random() < vary.spin else 1))
+    shape = linear_map(1, angle, stretch * vary.stretch, shear * vary.stretch / 2, mirror)
+    shaped = Pose(shape, np.zeros(2)).box_of(patch)
+    zoom = geometry.zoom(shaped.size) * np.exp(scale * vary.scale)
+    return Pose(shape * zoom, side / 2 - shaped.centre * zoom)
 
 
 def draw(patch: Patch, pose: Pose, side: int, canvas: np.ndarray | None = None) -> np.ndarray:

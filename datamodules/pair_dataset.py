@@ -6,7 +6,7 @@ import numpy as np
 from torch.utils.data import Dataset
 
 from datamodules.augmentation import Augmentation, PixelChanges
-from datamodules.canvas import Pose, draw, linear_map
+from datamodules.canvas import Pose, draw, linear_map, random_pose
 from datamodules.patches import Patch, PatchStore
 from datamodules.sources import PhotoSource, Source, pick
 from followspot.boxes import Box, overlap
@@ -27,22 +27,21 @@ class PairDataset(Dataset):
     def __init__(
         self,
         sources: list[Source],
-        weights: list[float],
+        shares: np.ndarray,
         geometry: CropGeometry,
         augmentation: Augmentation,
         cache_megabytes: int,
         seed: int,
     ) -> None:
         self.sources, self.geometry, self.vary, self.seed = sources, geometry, augmentation, seed
-        self.shares = np.cumsum(weights) / np.sum(weights)
+        self.shares = np.cumsum(shares)[:-1]
         self.masked_sources = [source for source in sources if source.has_masks]
         self.scenes = [scene for source in sources for scene in source.scenes]
-        reach = (geometry.search_size / 2 + augmentation.shift) * np.exp(augmentation.scale)
-        self.patches = PatchStore(geometry, reach, cache_megabytes)
+        self.patches = PatchStore(geometry, augmentation, cache_megabytes)
         self.pixels = PixelChanges(augmentation)
 
     def __getitem__(self, index: int) -> dict[str, Any]:
-        rng, vary = np.random.default_rng([self.seed, index]), self.vary
+        rng, vary, geometry = np.random.default_rng([self.seed, index]), self.vary, self.geometry
         source = self.sources[np.searchsorted(self.shares, rng.random())]
         pasted = source.has_masks and rng.random() < vary.paste_target
         first, second = source.draw(rng, pasted)
@@ -57,17 +56,19 @@ class PairDataset(Dataset):
             targets = self._choose_box(targets, source, pasted, rng)
 
         mirror = rng.random() < vary.flip
-        exemplar_pose = self._pose(targets[0], self.geometry.exemplar_size, 0.25, mirror, rng)
+        exemplar_pose = random_pose(
+            targets[0], geometry, geometry.exemplar_size, vary, 0.25, mirror, rng
+        )
         mirror ^= rng.random() < vary.flip / 4
-        search_pose = self._pose(targets[1], self.geometry.search_size, 1, mirror, rng)
+        search_pose = random_pose(targets[1], geometry, geometry.search_size, vary, 1, mirror, rng)
         shift = rng.uniform(-vary.shift, vary.shift, 2) * rng.choice([0.3, 1, 1])
         search_pose = search_pose._replace(position=search_pose.position + shift)
 
         crops = [
-            self._scene(targets[0], exemplar_pose, self.geometry.exemplar_size, rng),
+            self._scene(targets[0], exemplar_pose, geometry.exemplar_size, rng),
             self._busy_scene(targets[1], search_pose, source, rng),
         ]
-        exemplar, search = self.pixels.vary_pair(crops, rng)
+        exemplar, search = self.pixels.vary(crops, rng)
         return {
             "exemplar": exemplar,
             "search": search,
@@ -96,16 +97,6 @@ class PairDataset(Dataset):
             target.with_box(Box.around(box.centre + offset * box.size, size * box.size))
             for target, box in zip(targets, boxes, strict=True)
         ]
-
-    def _pose(self, patch: Patch, side: int, strength: float, mirror: bool, rng: Rng) -> Pose:
-        """The target in the middle of a crop, at the scale that a tracker would roughly give it."""
-        vary = self.vary
-        scale, stretch, shear, turn = np.clip(rng.normal(size=4), -2, 2) * strength
-        angle = np.radians(turn * vary.rotation * (4 if rng.random() < vary.spin else 1))
-        shape = linear_map(1, angle, stretch * vary.stretch, shear * vary.stretch / 2, mirror)
-        shaped = Pose(shape, np.zeros(2)).box_of(patch)
-        zoom = self.geometry.zoom(shaped.size) * np.exp(scale * vary.scale)
-        return Pose(shape * zoom, side / 2 - shaped.centre * zoom)
 
     def _backdrop(self, side: int, rng: Rng) -> np.ndarray:
         scene = self.patches.backdrop(pick(rng, self.scenes))

@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 from cachetools import RRCache
 
+from datamodules.augmentation import Augmentation
 from datamodules.sources import Sighting
 from followspot.boxes import Box
 from followspot.crops import Colour, CropGeometry, mean_colour
@@ -43,10 +44,11 @@ def inscribed_ellipse(box: Box) -> np.ndarray:
 
 
 class PatchStore:
-    """Keeps at most `megabytes` of patches. `reach` is how far a crop looks, in its pixels."""
+    """Keeps at most `megabytes` of patches. Each reaches as far as a varied search crop looks."""
 
-    def __init__(self, geometry: CropGeometry, reach: float, megabytes: int) -> None:
-        self.geometry, self.reach = geometry, reach
+    def __init__(self, geometry: CropGeometry, vary: Augmentation, megabytes: int) -> None:
+        self.geometry = geometry
+        self.reach = (geometry.search_size / 2 + vary.shift) * np.exp(vary.scale)
         self.cache: RRCache[Hashable, Patch] = RRCache(megabytes * 2**20, getsizeof=_bytes)
 
     def target(self, sighting: Sighting) -> Patch:

@@ -1,5 +1,6 @@
 """Datasets as sources of two sightings of one object."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple, Protocol, TypeVar
@@ -14,8 +15,13 @@ from followspot.datasets.sequence import Sequence
 from followspot.datasets.vot import read_vot_without_otb
 
 T = TypeVar("T")
-VIDEO_READERS = {"ilsvrc": read_ilsvrc, "got10k": read_got10k, "vot": read_vot_without_otb}
+VIDEO_READERS: dict[str, Callable[[Path], list[Sequence]]] = {
+    "ilsvrc": read_ilsvrc,
+    "got10k": lambda root: read_got10k(root).sequences,
+    "vot": read_vot_without_otb,
+}
 MIN_VIDEO_SIDE, MIN_PHOTO_SIDE = 6, 20
+MAX_GAP = 100
 
 
 @dataclass
@@ -52,11 +58,15 @@ def pick(rng: np.random.Generator, items: list[T]) -> T:
     return items[rng.integers(len(items))]
 
 
-class VideoSource:
-    """Two frames of one track, at most `max_gap` apart, in either order."""
+def sighting_at(sequence: Sequence, frame: int, masked: bool = False) -> Sighting:
+    box = Box(*sequence.boxes[frame].tolist())
+    return Sighting(sequence.frames[frame], box, sequence.masks[frame] if masked else None)
 
-    def __init__(self, sequences: list[Sequence], max_gap: int) -> None:
-        self.max_gap = max_gap
+
+class VideoSource:
+    """Two frames of one track, at most MAX_GAP apart, in either order."""
+
+    def __init__(self, sequences: list[Sequence]) -> None:
         self.tracks: list[tuple[Sequence, np.ndarray]] = []
         self.masked_tracks: list[tuple[Sequence, np.ndarray]] = []
         for sequence in sequences:
@@ -71,16 +81,9 @@ class VideoSource:
     def draw(self, rng: np.random.Generator, masked: bool) -> tuple[Sighting, Sighting]:
         sequence, frames = pick(rng, self.masked_tracks if masked else self.tracks)
         anchor = frames[rng.integers(len(frames))]
-        near = np.searchsorted(frames, [anchor - self.max_gap, anchor + self.max_gap + 1])
-        first, second = (
-            Sighting(
-                sequence.frames[index],
-                Box(*sequence.boxes[index].tolist()),
-                sequence.masks[index] if masked else None,
-            )
-            for index in (int(anchor), int(frames[rng.integers(*near)]))
-        )
-        return first, second
+        near = np.searchsorted(frames, [anchor - MAX_GAP, anchor + MAX_GAP + 1])
+        other = frames[rng.integers(*near)]
+        return sighting_at(sequence, anchor, masked), sighting_at(sequence, other, masked)
 
 
 class PhotoSource:

@@ -2,7 +2,7 @@
 
 from followspot.boxes import Box
 from followspot.errors import InputError
-from followspot.presets import load
+from followspot.loading import load
 from followspot.tracker import Estimate, Tracker
 
 __all__ = ["Box", "Estimate", "InputError", "Tracker", "load"]

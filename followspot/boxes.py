@@ -65,3 +65,8 @@ def overlap(first: ArrayLike, second: ArrayLike) -> np.ndarray:
     union = a[..., 2:].prod(-1) + b[..., 2:].prod(-1) - intersection
     ratio = np.divide(intersection, union, out=np.zeros_like(union), where=union > 0)
     return np.minimum(ratio, 1)
+
+
+def corners_of(boxes: np.ndarray) -> np.ndarray:
+    """(..., 4) boxes to their (..., 4, 2) corners, clockwise from the top left."""
+    return boxes[..., None, :2] + boxes[..., None, 2:] * [[0, 0], [1, 0], [1, 1], [0, 1]]

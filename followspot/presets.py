@@ -1,7 +1,8 @@
-"""Building a tracker from a preset, a YAML file or a weights file."""
+"""Presets: the YAML files that say which classes, weights and settings make a tracker."""
 
 import importlib
 import inspect
+import numbers
 import os
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -26,23 +27,28 @@ def preset_names() -> list[str]:
     return sorted(path.stem for path in (CONF / "trackers").glob("*.yaml"))
 
 
-def import_class(class_path: str) -> Any:
-    module, _, name = class_path.rpartition(".")
+def import_object(path: str) -> Any:
+    module, _, name = path.rpartition(".")
     try:
         return getattr(importlib.import_module(module), name)
     except (ImportError, AttributeError, ValueError) as error:
-        raise InputError(f"cannot import {class_path}: {error}") from None
+        raise InputError(f"cannot import {path}: {error}") from None
 
 
 @dataclass(frozen=True)
 class Preset:
-    """The content of a file in conf/trackers."""
+    """A tracker class that takes an engine, inside `wrappers` that each take the tracker before.
+
+    In a file, `extends` names a preset that gives whatever the file leaves out.
+    """
 
     class_path: str
     network: str
     weights: Path | None = None
+    importer: str | None = None  # a function from another project's checkpoint to the network
     precision: str = "fp32"
-    init_args: dict[str, Any] = field(default_factory=dict)
+    wrappers: list[str] = field(default_factory=list)
+    init_args: dict[str, Any] = field(default_factory=dict)  # of all these classes
 
     @classmethod
     def find(cls, name: str | os.PathLike) -> "Preset":
@@ -52,95 +58,67 @@ class Preset:
         if path.suffix in (".yaml", ".yml"):
             return cls._read(path, path.parent)
         if path.suffix in SUFFIXES:
-            preset = WeightsFile.open(path).record.get("preset")
-            if preset not in preset_names():
-                raise InputError(f"{path} is for the tracker {preset!r}, which is not a preset")
-            return replace(cls.find(preset), weights=path)
+            return replace(cls._named(WeightsFile.open(path).record["preset"], path), weights=path)
         raise InputError(
             f"unknown tracker {str(name)!r}: give one of {', '.join(preset_names())}, "
             "or a .yaml, .safetensors or .ckpt file"
         )
 
     @classmethod
+    def _named(cls, name: Any, source: Path) -> "Preset":
+        if name not in preset_names():
+            raise InputError(f"{source} names the tracker {name!r}, which is not a preset")
+        return cls.find(name)
+
+    @classmethod
     def _read(cls, path: Path, weights_folder: Path) -> "Preset":
         try:
-            preset = cls(**yaml.safe_load(path.read_bytes()))
+            content = {**yaml.safe_load(path.read_bytes())}
+            if weights := content.get("weights"):
+                only_shipped = (SHIPPED / weights).exists() and not (
+                    weights_folder / weights
+                ).exists()
+                content["weights"] = (SHIPPED if only_shipped else weights_folder) / weights
+            if "extends" not in content:
+                return cls(**content)
+            base = cls._named(content.pop("extends"), path)
+            return replace(
+                base, **content | {"init_args": base.init_args | content.get("init_args", {})}
+            )
         except (OSError, yaml.YAMLError, TypeError) as error:
             raise InputError(f"cannot read {path}: {' '.join(str(error).split())}") from None
-        if preset.weights is None:
-            return preset
-        beside, shipped = weights_folder / preset.weights, SHIPPED / preset.weights
-        return replace(preset, weights=shipped if shipped.exists() > beside.exists() else beside)
 
-    def tracker(self, engine: Engine, **options: Any) -> Tracker:
-        tracker_class = import_class(self.class_path)
-        known = list(inspect.signature(tracker_class).parameters)[1:]
+    def tracker(self, engine: Engine, seed: int = 0, **options: Any) -> Tracker:
+        classes = [import_object(path) for path in (self.class_path, *self.wrappers)]
+        parameters = [list(inspect.signature(item).parameters.values())[1:] for item in classes]
+        known = {parameter.name: parameter for group in parameters for parameter in group}
         arguments = self.init_args | options
-        if unknown := sorted(set(arguments) - set(known)):
-            raise InputError(f"unknown option {unknown[0]!r}: this tracker has {', '.join(known)}")
-        return tracker_class(engine, **arguments)
+        for name, value in arguments.items():
+            if name not in known:
+                raise InputError(f"unknown option {name!r}: this tracker has {', '.join(known)}")
+            _check_type(known[name], value)
+        built: Any = engine
+        for item, group in zip(classes, parameters, strict=True):
+            built = item(built, **{p.name: arguments[p.name] for p in group if p.name in arguments})
+        if built.seed is not None:
+            built.seed = seed
+        return built
 
     def build_network(self, weights: WeightsFile) -> "Network":
-        try:
-            network: Network = import_class(self.network)(**weights.record["arguments"])
-        except TypeError:
-            raise InputError(f"{weights.path} holds {weights.record['preset']} weights") from None
+        network: Network = import_object(self.network)(**weights.record["arguments"])
         weights.load_into(network)
         return network.eval()
 
+    def check_fits(self, weights: WeightsFile) -> None:
+        if self._named(weights.record["preset"], weights.path).network != self.network:
+            raise InputError(
+                f"{weights.path} holds {weights.record['preset']}'s weights, not this tracker's"
+            )
 
-def load(
-    name: str | os.PathLike | None = None,
-    *,
-    weights: str | os.PathLike | None = None,
-    device: str = "cpu",
-    backend: str | None = None,
-    precision: str | None = None,
-    threads: int | None = None,
-    seed: int = 0,
-    **options: Any,
-) -> Tracker:
-    """A tracker from a preset's name, a YAML file, a weights file or a checkpoint.
 
-    Args:
-        weights: A file to use in place of the preset's own.
-        device: A PyTorch device.
-        backend: "onnx", the default on a CPU, or "torch".
-        precision: "fp32" or, on the onnx back end, "int8". The preset has the default.
-        threads: CPU threads for the network.
-        seed: For trackers that draw random numbers.
-        options: Values that replace the preset's `init_args`.
-    """
-    preset = Preset.find(name or DEFAULT)
-    path = Path(weights) if weights else preset.weights
-    if path is None:
+def _check_type(parameter: inspect.Parameter, value: Any) -> None:
+    kinds = {float: numbers.Real, int: numbers.Integral, bool: bool, str: str}
+    if not isinstance(value, kinds.get(parameter.annotation, object)) or value != value:
         raise InputError(
-            f"no weights ship for {name}: train them with `followspot fit` "
-            "and name the run's weights.safetensors as the tracker"
+            f"{parameter.name} must be of type {parameter.annotation.__name__}, not {value!r}"
         )
-    file = WeightsFile.open(path)
-    backend = backend or ("onnx" if device == "cpu" else "torch")
-    precision = precision or (preset.precision if backend == "onnx" else "fp32")
-    if threads is not None and threads < 1:
-        raise InputError(f"threads must be at least 1, not {threads}")
-    engine: Engine
-    if backend == "onnx" and device == "cpu" and precision in ("fp32", "int8"):
-        from followspot.engine.graphs import find_graphs
-        from followspot.engine.runtime import OnnxEngine
-
-        graphs = find_graphs(file, preset.network, precision, lambda: preset.build_network(file))
-        engine = OnnxEngine(graphs, file.geometry, threads or min(2, os.cpu_count() or 1))
-    elif backend == "torch" and precision == "fp32":
-        import torch
-
-        from followspot.engine.pytorch import TorchEngine, checked_device
-
-        if threads:
-            torch.set_num_threads(threads)
-        engine = TorchEngine(preset.build_network(file).to(checked_device(device)))
-    else:
-        raise InputError(
-            f"cannot run back end {backend!r} on {device!r} in {precision!r}: "
-            "onnx runs on the cpu in fp32 or int8, and torch on any device in fp32"
-        )
-    return preset.tracker(engine, **options)

@@ -1,5 +1,7 @@
 """The per-user cache, and writing files so that no reader sees half of one."""
 
+import hashlib
+import importlib.util
 import os
 import uuid
 from collections.abc import Iterator
@@ -11,6 +13,19 @@ from platformdirs import user_cache_path
 
 def cache_folder() -> Path:
     return Path(os.environ.get("FOLLOWSPOT_CACHE") or user_cache_path("followspot"))
+
+
+def code_digest(class_paths: list[str]) -> str:
+    """Changes with the source of these classes' packages and of this one, without importing it."""
+    digest = hashlib.sha256()
+    for package in sorted({"followspot", *(path.partition(".")[0] for path in class_paths)}):
+        if (spec := importlib.util.find_spec(package)) and spec.origin:
+            origin = Path(spec.origin)
+            for file in (
+                sorted(origin.parent.rglob("*.py")) if origin.stem == "__init__" else [origin]
+            ):
+                digest.update(file.read_bytes())
+    return digest.hexdigest()[:12]
 
 
 @contextmanager

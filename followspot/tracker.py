@@ -29,6 +29,7 @@ class Estimate:
 class Tracker(ABC):
     """Follows one object. Subclasses implement `start` and `step`, whose input is checked."""
 
+    seed: int | None = None  # `init` starts from it; None if no random numbers are drawn
     _frame_size: tuple[int, int] | None = None
 
     def init(self, frame: np.ndarray, box: Iterable[float]) -> Estimate:
@@ -37,8 +38,7 @@ class Tracker(ABC):
         height, width = frame.shape[:2]
         first = checked_box(box, width, height)
         self._frame_size = width, height
-        self.start(frame, first)
-        return Estimate(first, score=1.0, raw_score=float("inf"))
+        return Estimate(first, score=1.0, raw_score=self.start(frame, first))
 
     def update(self, frame: np.ndarray) -> Estimate:
         """Find the target in the next frame."""
@@ -53,10 +53,14 @@ class Tracker(ABC):
         return self.step(frame)
 
     @abstractmethod
-    def start(self, frame: np.ndarray, box: Box) -> None: ...
+    def start(self, frame: np.ndarray, box: Box) -> float:
+        """Learn the target, and give its raw score in this frame."""
 
     @abstractmethod
     def step(self, frame: np.ndarray) -> Estimate: ...
+
+    def relocate(self, box: Box) -> None:  # noqa: B027
+        """A hint that the target has moved to `box`, so the next search should start there."""
 
 
 def as_rgb(frame: np.ndarray) -> np.ndarray:

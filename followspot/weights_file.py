@@ -69,12 +69,13 @@ class WeightsFile:
                 f"{path} has format version {record['format_version']}, and this release reads "
                 f"up to {FORMAT_VERSION}: upgrade followspot"
             )
+        if missing := {"preset", "arguments", "geometry", "trained_on"} - set(record):
+            raise InputError(f"{path} is damaged: its record has no {min(missing)}")
         return cls(path, record)
 
     @cached_property
     def digest(self) -> str:
-        with self.path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()[:16]
+        return file_digest(self.path)
 
     @property
     def geometry(self) -> CropGeometry:
@@ -96,6 +97,11 @@ class WeightsFile:
                 f"{self.path} holds {self.record['preset']} with {self.record['arguments']}, "
                 f"which does not fit {network.preset} with {network.arguments}"
             ) from None
+
+
+def file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
 
 
 def read_checkpoint(path: Path) -> dict[str, Any]:

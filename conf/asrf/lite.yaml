@@ -27,15 +27,15 @@ data:
     augmentation:
       shift: 60
       scale: 0.18
-      stretch: 0.14
+      stretch: 0.18
       rotation: 6
       flip: 0.5
-      spin: 0.15
+      spin: 0.2
       colour: 0.7
       blur: 0.25
       grey: 0.12
       paste_target: 0.35
-      distractor: 0.45
+      distractor: 0.55
       occluder: 0.2
       backdrop: 0.8
       reframe: 0.25
@@ -45,8 +45,9 @@ data:
     pairs_per_epoch: 64000
     batch_size: 32
     num_workers: 0
-    cache_megabytes: 8000
+    cache_megabytes: 7000
 trainer:
-  max_epochs: 20
+  max_epochs: 12
+  check_val_every_n_epoch: 12  # eight videos are too few to choose a checkpoint by
   precision: bf16-mixed
   gradient_clip_val: 5

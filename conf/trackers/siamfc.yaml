@@ -1,10 +1,3 @@
-# The baseline of the ASRF paper: its tracker, with weights that have neither SRFB nor MSRF.
-class_path: asrf.tracker.AsrfTracker
-network: asrf.network.AsrfNetwork
-precision: int8
-init_args:
-  scale_step: 1.025
-  scale_penalty: 0.9745
-  scale_rate: 0.59
-  window_influence: 0.176
-  lost_below: 0.5
+# The ASRF paper's baseline: the same tracker, on a network with neither SRFB nor MSRF.
+extends: asrf
+importer: asrf.imports.from_siamfc_pytorch

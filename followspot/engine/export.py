@@ -7,6 +7,7 @@ import numpy as np
 import onnx
 import torch
 from onnx import numpy_helper
+from onnxscript import optimizer
 from torch import Tensor, nn
 
 from followspot.network import Network
@@ -22,7 +23,10 @@ class _Method(nn.Module):
 
 
 def export_graphs(network: Network) -> dict[str, onnx.ModelProto]:
-    """One graph for each of the network's methods. ONNX Runtime optimises them as it loads."""
+    """One graph for each of the network's methods.
+
+    Layers stay unfused, so their weights stay exactly the file's. ONNX Runtime fuses as it loads.
+    """
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
     models = {}
     for name, graph in network.eval().graphs().items():
@@ -38,6 +42,8 @@ def export_graphs(network: Network) -> dict[str, onnx.ModelProto]:
                 verbose=False,
             )
         assert program is not None
+        optimizer.fold_constants(program.model, onnx_shape_inference=True)
+        optimizer.remove_unused_nodes(program.model)
         models[name] = model = program.model_proto
         parts = model.graph
         for item in (parts, *parts.node, *parts.input, *parts.output, *parts.initializer):

@@ -1,7 +1,5 @@
 """Finding a network's ONNX graphs: shipped, cached, or exported now."""
 
-import hashlib
-import importlib.util
 import io
 import sys
 import zipfile
@@ -10,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from followspot.storage import cache_folder, replacing
+from followspot.storage import cache_folder, code_digest, replacing
 from followspot.weights_file import SHIPPED, WeightsFile
 
 if TYPE_CHECKING:
@@ -25,7 +23,7 @@ def find_graphs(
     weights: WeightsFile, class_path: str, precision: str, build: Callable[[], "Network"]
 ) -> dict[str, bytes]:
     """`build` makes the network of class `class_path`, and is called only to export it."""
-    name = f"{weights.digest}-{precision}-{_code_digest(class_path)}.onnx.zip"
+    name = f"{weights.digest}-{precision}-{code_digest([class_path])}.onnx.zip"
     cached = cache_folder() / name
     for path in (shipped_path(weights, precision), cached):
         with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
@@ -55,11 +53,3 @@ def save_graphs(path: Path, graphs: dict[str, bytes]) -> None:
             archive.writestr(zipfile.ZipInfo(f"{name}.onnx"), graph)
     with replacing(path) as scratch:
         scratch.write_bytes(buffer.getvalue())
-
-
-def _code_digest(class_path: str) -> str:
-    """Changes with the network's code and the exporter's, so a cached graph is never stale."""
-    spec = importlib.util.find_spec(class_path.partition(".")[0])
-    package = [*Path(spec.origin).parent.glob("*.py")] if spec and spec.origin else []
-    files = sorted([*package, *Path(__file__).parent.glob("*.py")])
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:8]

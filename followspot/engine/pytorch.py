@@ -20,6 +20,6 @@ class TorchEngine:
         self.device = next(network.parameters()).device
 
     def run(self, graph: str, *inputs: np.ndarray) -> list[np.ndarray]:
-        with torch.inference_mode(), torch.autocast(self.device.type, enabled=False):
+        with torch.no_grad():
             tensors = [torch.from_numpy(array).to(self.device) for array in inputs]
             return [output.cpu().numpy() for output in getattr(self.network, graph)(*tensors)]

@@ -1,33 +1,30 @@
-"""Tracking metrics, as torchmetrics."""
+"""The scores as torchmetrics: `update` takes one sequence's runs, and states sum over devices."""
 
-import numpy as np
 import torch
 from torch import Tensor
 from torchmetrics import Metric
 
-from followspot.boxes import overlap
+from followspot.datasets.sequence import Sequence
+from followspot.evaluation.run import Run
+from followspot.evaluation.scoring import Scoring
 
-OVERLAP_THRESHOLDS = np.linspace(0, 1, 21)
 
+class TrackingScores(Metric):
+    """`compute` gives the keys of summary.json that the protocol has."""
 
-class SuccessAUC(Metric):
-    """OTB's area under the success plot: each update is one sequence, and all count alike."""
-
-    higher_is_better = True
     full_state_update = False
-    curves: Tensor
-    sequences: Tensor
 
-    def __init__(self) -> None:
+    def __init__(self, protocol: str = "ope", year: int | None = None) -> None:
         super().__init__()
-        self.add_state("curves", torch.zeros(len(OVERLAP_THRESHOLDS)), "sum")
-        self.add_state("sequences", torch.tensor(0), "sum")
+        self.scoring = Scoring(protocol, year)
+        for name, size in self.scoring.sizes.items():
+            self.add_state(name, torch.zeros(size), "sum")
 
-    def update(self, boxes: np.ndarray, truth: np.ndarray) -> None:
-        """(N, 4) boxes each. A frame without truth is a miss."""
-        curve = (overlap(boxes, truth)[:, None] > OVERLAP_THRESHOLDS).mean(0)
-        self.curves += torch.from_numpy(curve).to(self.curves)
-        self.sequences += 1
+    def update(self, runs: list[Run], sequence: Sequence) -> None:
+        for name, value in self.scoring.tally(runs, sequence).items():
+            state = getattr(self, name)
+            state += torch.from_numpy(value).to(state)
 
-    def compute(self) -> Tensor:
-        return self.curves.mean() / self.sequences
+    def compute(self) -> dict[str, Tensor]:
+        total = {name: getattr(self, name).cpu().double().numpy() for name in self.scoring.sizes}
+        return {name: torch.tensor(value) for name, value in self.scoring.scores(total).items()}

@@ -3,6 +3,7 @@
 import os
 import warnings
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -48,7 +49,9 @@ class TrainingCLI(LightningCLI):
 
     def add_arguments_to_parser(self, parser: LightningArgumentParser) -> None:
         parser.add_argument(
-            "--online", action="store_true", help="Send the run to W&B. By default it stays offline."
+            "--online",
+            action="store_true",
+            help="Send the run to W&B. By default it stays offline.",
         )
 
     def _parse_ckpt_path(self) -> None:
@@ -63,7 +66,11 @@ class TrainingCLI(LightningCLI):
             name = f"runs/{datetime.now():%Y%m%d-%H%M%S}"
             trainer.default_root_dir = os.environ.setdefault(RUN_VARIABLE, name)
         self.run_folder = Path(trainer.default_root_dir)
-        if self.subcommand == "fit" and not config.ckpt_path and any(self.run_folder.glob("checkpoints/*.ckpt")):
+        if (
+            self.subcommand == "fit"
+            and not config.ckpt_path
+            and any(self.run_folder.glob("checkpoints/*.ckpt"))
+        ):
             raise InputError(
                 f"{self.run_folder} holds an earlier run: choose another folder, "
                 f"or resume with --ckpt_path {self.run_folder / 'checkpoints/last.ckpt'}"
@@ -73,7 +80,9 @@ class TrainingCLI(LightningCLI):
         config = self.config_init[str(self.subcommand)]
         settings = config.trainer
         callbacks = settings.callbacks or []
-        kwargs["callbacks"] = callbacks = list(callbacks) if isinstance(callbacks, list) else [callbacks]
+        kwargs["callbacks"] = callbacks = (
+            list(callbacks) if isinstance(callbacks, list) else [callbacks]
+        )
         if settings.logger in (None, True):
             kwargs["logger"] = self._wandb_logger(config.online)
         if settings.logger is not False:
@@ -82,10 +91,10 @@ class TrainingCLI(LightningCLI):
             isinstance(callback, ModelCheckpoint) for callback in callbacks
         ):
             folder = self.run_folder / "checkpoints"
-            callbacks += [
-                ModelCheckpoint(folder, "best", monitor="val/success_auc", mode="max", enable_version_counter=False),
-                ModelCheckpoint(folder, "last", save_on_train_epoch_end=True, enable_version_counter=False),
-            ]
+            save = partial(ModelCheckpoint, folder, enable_version_counter=False)
+            if settings.limit_val_batches != 0:
+                callbacks.append(save("best", monitor="val/success_auc", mode="max"))
+            callbacks.append(save("last", save_on_train_epoch_end=True))
         return super().instantiate_trainer(**kwargs)
 
     def _wandb_logger(self, online: bool) -> Any:

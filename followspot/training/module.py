@@ -4,14 +4,17 @@ from pathlib import Path
 from typing import Any
 
 import lightning as L
-import numpy as np
+import torch
 
 from followspot.datasets.sequence import Sequence
 from followspot.engine.pytorch import TorchEngine
-from followspot.evaluation.metrics import SuccessAUC
-from followspot.images import read_image
+from followspot.evaluation.comparison import brief, was_trained_on
+from followspot.evaluation.metrics import TrackingScores
+from followspot.evaluation.protocols import run_protocol
+from followspot.evaluation.scoring import Scoring
 from followspot.network import Network
 from followspot.presets import Preset
+from followspot.training.data import VideoDataModule
 from followspot.weights_file import RECORD_KEY, WeightsFile, describe
 
 
@@ -20,32 +23,51 @@ class TrackerModule(L.LightningModule):
 
     def __init__(self, network: Network, initial_weights: Path | None = None) -> None:
         super().__init__()
-        self.network = network
-        self.success = SuccessAUC()
+        self.network, self.geometry = network, network.geometry  # the data module crops to it
+        self.scores = TrackingScores()
         self.trained_on: set[str] = set()
         if initial_weights:
             file = WeightsFile.open(initial_weights)
             file.load_into(network)
             self.trained_on.update(file.record["trained_on"])
 
-    def transfer_batch_to_device(self, batch: Any, device: Any, dataloader_idx: int) -> Any:
-        if isinstance(batch, Sequence):
-            return batch
-        return super().transfer_batch_to_device(batch, device, dataloader_idx)
-
-    def validation_step(self, sequence: Sequence, index: int) -> None:
-        frames = np.flatnonzero(sequence.visible)
-        tracker = Preset.find(self.network.preset).tracker(TorchEngine(self.network))
-        boxes = [tracker.init(read_image(sequence.frames[frames[0]]), sequence.boxes[frames[0]]).box]
-        boxes += [tracker.update(read_image(sequence.frames[i])).box for i in range(frames[0] + 1, len(sequence))]
-        self.success.update(np.array(boxes)[frames - frames[0]], sequence.boxes[frames])
+    def validation_step(self, index: int, batch_index: int) -> None:
+        self._track(self.videos.val_sequences[index], self.scores)
 
     def on_validation_epoch_end(self) -> None:
-        self.log("val/success_auc", self.success.compute(), prog_bar=True)
-        self.success.reset()
+        self._log_scores("val", self.scores)
+
+    def on_test_start(self) -> None:
+        scoring = Scoring.of(self.videos.test_benchmark)
+        self.test_scores = TrackingScores(scoring.protocol, scoring.year).to(self.device)
+        self.print(f"Testing on {self.videos.test_benchmark.label}")
+        sequences = self.videos.test_benchmark.sequences
+        if seen := [s.name for s in sequences if was_trained_on(s, list(self.trained_on))]:
+            self.print(f"The weights were trained on {len(seen)} of these: {brief(seen)}")
+
+    def test_step(self, index: int, batch_index: int) -> None:
+        self._track(self.videos.test_benchmark.sequences[index], self.test_scores)
+
+    def on_test_epoch_end(self) -> None:
+        self._log_scores("test", self.test_scores)
+
+    def _track(self, sequence: Sequence, scores: TrackingScores) -> None:
+        # Some trackers learn as they go, so they need the gradients that Lightning turns off.
+        with torch.inference_mode(False), torch.autocast(self.device.type, enabled=False):
+            tracker = Preset.find(self.network.preset).tracker(TorchEngine(self.network))
+            runs = run_protocol(scores.scoring.protocol, tracker, sequence)
+        scores.update(runs, sequence)
+
+    def _log_scores(self, stage: str, scores: TrackingScores) -> None:
+        self.log_dict({f"{stage}/{name}": value for name, value in scores.compute().items()})
+        scores.reset()
+
+    @property
+    def videos(self) -> VideoDataModule:
+        return self.trainer.datamodule  # type: ignore[attr-defined]
 
     def on_fit_start(self) -> None:
-        self.trained_on.update(self.trainer.datamodule.trained_on)  # type: ignore[attr-defined]
+        self.trained_on.update(self.videos.trained_on)
 
     def on_save_checkpoint(self, checkpoint: dict[str, Any]) -> None:
         checkpoint[RECORD_KEY] = describe(self.network, sorted(self.trained_on))

@@ -1,4 +1,4 @@
-"""The state that both ASRF trackers keep between frames."""
+"""The state that trackers keep between frames."""
 
 import math
 

@@ -1,0 +1,10 @@
+# DFCNet as published, but with DIS in place of FlowNet2.
+extends: mdnet
+wrappers: [dfcnet.schedule.KeyframeTracker]
+init_args:
+  keyframe_interval: 3
+  score_threshold: 10
+  points: 100
+  keep_ratio: 0.9
+  adaptive_ratio: 0.4
+  flow: dis

@@ -1,0 +1,102 @@
+"""What the pair and domain data modules share: a weighted mix of datasets, split by video."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import cv2
+import numpy as np
+import torch
+from torch.utils.data import DataLoader, Dataset
+
+from datamodules.sampler import FreshIndices
+from datamodules.sources import VIDEO_READERS, PhotoSource, Source, SourceConfig, VideoSource
+from followspot.crops import CropGeometry
+from followspot.datasets.coco import read_coco
+from followspot.datasets.sequence import Sequence
+from followspot.errors import InputError
+from followspot.training.data import VideoDataModule, hold_out
+
+
+class MixedDataModule(VideoDataModule):
+    """Trains on a weighted mix of datasets, and validates on whole videos.
+
+    Args:
+        root: The folder that the sources' paths start from.
+        sources: The datasets to train on.
+        validation: The videos to validate on. Without it, videos are held out of `sources`.
+        val_videos: How many videos to hold out, but at most a tenth of them, rounded up.
+        cache_megabytes: Memory for decoded images, shared out among a device's workers.
+        test_root: The benchmark that `followspot test` scores.
+    """
+
+    def __init__(
+        self,
+        *,
+        root: Path,
+        sources: list[SourceConfig],
+        validation: SourceConfig | None = None,
+        val_videos: int = 30,
+        num_workers: int = 4,
+        cache_megabytes: int = 2048,
+        test_root: Path | None = None,
+    ) -> None:
+        super().__init__(test_root)
+        weights = np.array([source.weight for source in sources], float)
+        if not sources or weights.min() <= 0:
+            raise InputError("data.sources needs at least one source, each with a weight above 0")
+        self.root, self.source_configs, self.shares = Path(root), sources, weights / weights.sum()
+        self.validation, self.val_videos, self.num_workers = validation, val_videos, num_workers
+        self.megabytes_per_worker = cache_megabytes // max(1, num_workers)
+
+    def read_training_data(self) -> None:
+        videos = list(map(self._read_videos, self.source_configs))
+        if self.validation:
+            self.val_sequences = self._read_videos(self.validation)
+        else:
+            self.val_sequences = hold_out([s for part in videos for s in part], self.val_videos)
+        held_out = {sequence.video for sequence in self.val_sequences}
+        videos = [[s for s in part if s.video not in held_out] for part in videos]
+        self.trained_on = sorted({sequence.name for part in videos for sequence in part})
+        self.sources = list(map(self._source, self.source_configs, videos))
+
+    def loader(
+        self,
+        make_dataset: Callable[[CropGeometry, int], Dataset],
+        items_per_epoch: int,
+        batch_size: int | None,
+    ) -> DataLoader:
+        """The dataset is made for the model's crops and the run's seed."""
+        trainer = self.trainer
+        assert trainer is not None
+        return DataLoader(
+            make_dataset(trainer.lightning_module.geometry, torch.initial_seed()),
+            batch_size,
+            sampler=FreshIndices(items_per_epoch, trainer.world_size, trainer.global_rank),
+            drop_last=batch_size is not None,
+            num_workers=self.num_workers,
+            persistent_workers=self.num_workers > 0,
+            worker_init_fn=_single_threaded,
+            pin_memory=trainer.strategy.root_device.type == "cuda",
+        )
+
+    def _read_videos(self, source: SourceConfig) -> list[Sequence]:
+        if source.format == "coco":
+            return []
+        path = self.root / source.path
+        if not (sequences := VIDEO_READERS[source.format](path)):
+            raise InputError(f"{path} has no videos in {source.format}'s layout, other than OTB's")
+        return sequences
+
+    def _source(self, source: SourceConfig, sequences: list[Sequence]) -> Source:
+        path = self.root / source.path
+        if source.format == "coco":
+            photos = PhotoSource(*read_coco(path, path.parent / source.images))
+            if photos.objects:
+                return photos
+        elif (videos := VideoSource(sequences)).tracks:
+            return videos
+        raise InputError(f"{path} has no target to train on that is not held out or tiny")
+
+
+def _single_threaded(worker: int) -> None:
+    cv2.setNumThreads(0)

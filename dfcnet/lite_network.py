@@ -1,0 +1,69 @@
+"""dfcnet-lite: one feature map a view, from which every box is pooled."""
+
+import numpy as np
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+from dfcnet.head import Head
+from followspot.crops import CropGeometry
+from followspot.layers import MobileBackbone
+from followspot.network import Graph, Network
+
+STRIDE, BINS, GROWTH = 8, 5, 1.3
+
+
+def pool(cells: Tensor, boxes: np.ndarray) -> Tensor:
+    """An (S, S, C) map and (N, 4) boxes in its view's pixels to (N, BINS x BINS x C) features.
+
+    One bilinear sample a bin, as in RoIAlign, but as a sum of gathered rows, which is much faster.
+    """
+    side, steps = len(cells), ((np.arange(BINS) + 0.5) / BINS - 0.5) * GROWTH + 0.5
+    places = (boxes[:, :2, None] + boxes[:, 2:, None] * steps - 0.5) / STRIDE
+    places = np.clip(places, 0, side - 1.001).astype(np.float32)
+    low = places.astype(np.int32)
+    (columns, rows), (across, down) = (
+        torch.from_numpy(np.stack(pair, -1)).to(cells.device).unbind(1)
+        for pair in ((low, low + 1), (low + 1 - places, places - low))
+    )
+    index = (rows * side)[:, :, None, :, None] + columns[:, None, :, None, :]
+    weights = (down[:, :, None, :, None] * across[:, None, :, None, :]).to(cells.dtype)
+    pooled = F.embedding_bag(
+        index.view(-1, 4), cells.flatten(0, 1), mode="sum", per_sample_weights=weights.view(-1, 4)
+    )
+    return pooled.view(len(boxes), -1)
+
+
+class LiteNetwork(Network):
+    preset = "dfcnet-lite"
+
+    def __init__(
+        self,
+        backbone: str = "mobilenetv4_conv_small.e2400_r224_in1k",
+        search_size: int = 288,
+        context_size: int = 128,
+        channels: int = 48,
+        hidden: int = 96,
+    ) -> None:
+        super().__init__(
+            backbone=backbone,
+            search_size=search_size,
+            context_size=context_size,
+            channels=channels,
+            hidden=hidden,
+        )
+        self.geometry = CropGeometry(search_size=search_size, context_size=context_size)
+        self.backbone = MobileBackbone(backbone, channels, STRIDE)
+        self.head = Head(BINS * BINS * channels, hidden, dropout=0.2)
+
+    def embed(self, views: Tensor) -> tuple[Tensor]:
+        """(V, side, side, 3) uint8 RGB to (V, side / 8, side / 8, C), with cells of equal length."""
+        cells = self.backbone(views).float().permute(0, 2, 3, 1)
+        return (cells * (cells.square().mean(3, keepdim=True) + 1e-6).rsqrt(),)
+
+    def forward(self, views: Tensor, boxes: np.ndarray) -> Tensor:
+        """Views and (V, N, 4) boxes to (V, N, features)."""
+        return torch.stack(list(map(pool, self.embed(views)[0], boxes)))
+
+    def graphs(self) -> dict[str, Graph]:
+        return {"embed": Graph({"view": self.blank_crops(1, self.geometry.search_size)}, ["cells"])}

@@ -1,0 +1,59 @@
+"""MDNet: VGG-M's first three convolutions on one crop a box, and the head."""
+
+import numpy as np
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+
+from dfcnet.head import Head
+from followspot.crops import CropGeometry, crop
+from followspot.network import Graph, Network
+
+CROP_SIZE, GROWTH, BATCH = 107, 1 + 2 * 16 / 107, 10
+GREY = (128, 128, 128)
+
+
+def box_crops(image: np.ndarray, boxes: np.ndarray) -> np.ndarray:
+    """(N, 107, 107, 3): each box with its margin, stretched to a square."""
+    zooms, centres = CROP_SIZE / (GROWTH * boxes[:, 2:]), boxes[:, :2] + boxes[:, 2:] / 2
+    pairs = zip(centres, zooms, strict=True)
+    return np.stack([crop(image, centre, np.diag(zoom), CROP_SIZE, GREY) for centre, zoom in pairs])
+
+
+def local_response_norm(features: Tensor) -> Tensor:
+    """torch's LocalResponseNorm(2), in fewer and cheaper passes."""
+    squares = features * features * 5e-5
+    root = (squares + F.pad(squares[:, :-1], (0, 0, 0, 0, 1, 0)) + 1).sqrt()
+    return features / (root * root.sqrt())
+
+
+class MdnetNetwork(Network):
+    preset = "mdnet"
+    geometry = CropGeometry(search_size=512, context_size=160)  # of pretraining's views
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.conv1 = nn.Conv2d(3, 96, 7, 2)
+        self.conv2 = nn.Conv2d(96, 256, 5, 2)
+        self.conv3 = nn.Conv2d(256, 512, 3)
+        self.head = Head(512 * 3 * 3, 512, dropout=0.5)
+
+    def convolve(self, crops: Tensor) -> Tensor:
+        """(B, 107, 107, 3) uint8 RGB to (B, 512, 3, 3); 16 more pixels give one more cell."""
+        features = crops.permute(0, 3, 1, 2).float() - 128
+        for conv in (self.conv1, self.conv2):
+            features = F.max_pool2d(local_response_norm(conv(features).relu()), 3, 2)
+        return self.conv3(features).relu()
+
+    def describe(self, crops: Tensor) -> tuple[Tensor]:
+        return (self.convolve(crops).flatten(1),)
+
+    def forward(self, views: Tensor, boxes: np.ndarray) -> Tensor:
+        """(V, H, W, 3) images and (V, N, 4) boxes to (V, N, 4608) features."""
+        crops = np.concatenate(list(map(box_crops, views.cpu().numpy(), boxes)))
+        return self.describe(torch.from_numpy(crops).to(views.device))[0].unflatten(
+            0, boxes.shape[:2]
+        )
+
+    def graphs(self) -> dict[str, Graph]:
+        return {"describe": Graph({"crops": self.blank_crops(BATCH, CROP_SIZE)}, ["features"])}

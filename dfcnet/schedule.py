@@ -1,0 +1,91 @@
+"""DFCNet's Algorithm 1: any tracker on keyframes, and optical flow between them."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from dfcnet.flow import make_flow
+from dfcnet.propagation import Propagator
+from followspot.boxes import Box
+from followspot.crops import CropGeometry
+from followspot.errors import InputError
+from followspot.target import Target
+from followspot.tracker import Estimate, Tracker
+
+
+class KeyframeTracker(Tracker):
+    """Frame i, counted from 1, is a keyframe when i mod K is 1 or the last raw score is at most T.
+
+    Args:
+        keyframe_interval: K. With 1, every frame is a keyframe.
+        score_threshold: T. With -inf, only K chooses keyframes.
+        points: M, the points that the flow moves.
+        keep_ratio: KR, the share of them that are not outliers.
+        adaptive_ratio: AR, the share of their change of scale that the box takes.
+        flow: "dis", "raft" or "flownet2".
+        flow_size: The side of the patch that flow is computed on.
+        flow_weights: A file for raft or flownet2, in place of their publishers' download.
+        min_similarity: Not in the paper. If set, flow that moves the box onto content less
+            correlated than this forces a keyframe, and better flow also centres a keyframe's search.
+    """
+
+    def __init__(
+        self,
+        tracker: Tracker,
+        keyframe_interval: int = 3,
+        score_threshold: float = 10,
+        points: int = 100,
+        keep_ratio: float = 0.9,
+        adaptive_ratio: float = 0.4,
+        flow: str = "dis",
+        flow_size: int = 128,
+        flow_weights: str | None = None,
+        flow_device: str = "cpu",
+        min_similarity: float | None = None,
+    ) -> None:
+        if (
+            keyframe_interval < 1
+            or points < 4
+            or not 0 < keep_ratio <= 1
+            or not 0 <= adaptive_ratio <= 1
+        ):
+            raise InputError(
+                "keyframe_interval must be at least 1, points at least 4, "
+                "keep_ratio above 0 and at most 1, and adaptive_ratio from 0 to 1"
+            )
+        self.tracker, self.seed, self.min_similarity = tracker, tracker.seed, min_similarity
+        self.keyframe_interval, self.score_threshold = keyframe_interval, score_threshold
+        method = make_flow(flow, flow_size, flow_weights, flow_device)
+        self.propagator = Propagator(method, flow_size, points, keep_ratio, adaptive_ratio)
+
+    def start(self, frame: np.ndarray, box: Box) -> float:
+        self.tracker.seed = self.seed
+        self.last, self.index = self.tracker.init(frame, box), 0
+        self.target = Target(frame, box, CropGeometry())
+        self.propagator.remember(frame, box)
+        return self.last.raw_score
+
+    def step(self, frame: np.ndarray) -> Estimate:
+        self.index += 1
+        keyframe = (
+            self.index % self.keyframe_interval == 0 or self.last.raw_score <= self.score_threshold
+        )
+        if not keyframe or (self.min_similarity is not None and not self.last.lost):
+            box = self.propagator.carry(frame)
+            if (
+                self.min_similarity is None
+                or self.propagator.similarity(frame, box) >= self.min_similarity
+            ):
+                self.relocate(box)
+            else:
+                keyframe = True
+        if keyframe:
+            self.last = self.tracker.update(frame)
+        else:
+            self.last = replace(self.last, box=self.target.box, keyframe=False)
+        self.propagator.remember(frame, self.last.box)
+        return self.last
+
+    def relocate(self, box: Box) -> None:
+        self.target.move(box.centre, box.size)
+        self.tracker.relocate(self.target.box)

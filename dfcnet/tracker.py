@@ -1,0 +1,124 @@
+"""MDNet's online tracking."""
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from dfcnet import sampling
+from dfcnet.head import Head
+from dfcnet.network import BATCH, box_crops
+from dfcnet.online import Memory, OnlineHead
+from dfcnet.regression import BoxRegressor
+from followspot.boxes import Box
+from followspot.engine import Engine
+from followspot.target import Target, sigmoid
+from followspot.tracker import Estimate, Tracker
+
+POSITIVES_A_FRAME, NEGATIVES_A_FRAME = 50, 200
+SHORT_TERM, LONG_TERM, LONG_UPDATE_EVERY = 30, 100, 10  # in frames that this tracker sees
+BEST = 5
+SHIFT, MAX_SHIFT, SHIFT_GROWTH = 0.6, 1.5, 1.1
+
+
+class MdnetTracker(Tracker):
+    """
+    Args:
+        candidates: Boxes scored in a frame.
+        first_negatives: Negative samples of the first frame.
+        first_rate: The learning rate of the first frame's `first_steps`.
+        update_rate: The learning rate of each later update's `update_steps`.
+        mined: Negatives scored in a step, of which the hardest are trained on.
+        ridge: The regularisation of box regression.
+        score_gain: The head's logit times this is `raw_score`. It puts any weights on T's scale.
+    """
+
+    seed: int = 0
+
+    def __init__(
+        self,
+        engine: Engine,
+        candidates: int,
+        first_negatives: int,
+        first_rate: float,
+        first_steps: int,
+        update_rate: float,
+        update_steps: int,
+        mined: int,
+        ridge: float,
+        score_gain: float,
+    ) -> None:
+        self.engine, self.candidates, self.first_negatives = engine, candidates, first_negatives
+        self.first_rate, self.first_steps = first_rate, first_steps
+        self.update_rate, self.update_steps = update_rate, update_steps
+        self.mined, self.ridge, self.score_gain = mined, ridge, score_gain
+        assert isinstance(engine.network.head, Head)
+        self.pretrained = engine.network.head
+        self.device = self.pretrained.fc4.weight.device
+
+    def look(self, frame: np.ndarray) -> None:
+        """Makes `frame` the one that `features` describes, with boxes centred in `area`."""
+        self.frame, self.area = frame, Box(0, 0, *frame.shape[1::-1])
+
+    def features(self, boxes: np.ndarray) -> Tensor:
+        padded = np.resize(boxes, (-(-len(boxes) // BATCH), BATCH, 4))
+        parts = [self.engine.run("describe", box_crops(self.frame, batch))[0] for batch in padded]
+        return torch.from_numpy(np.concatenate(parts)[: len(boxes)]).to(self.device)
+
+    def sample(self, sampler: sampling.Sampler, count: int) -> np.ndarray:
+        return sampler(self.rng, self.target.box, count, self.area)
+
+    def start(self, frame: np.ndarray, box: Box) -> float:
+        self.rng = np.random.default_rng(self.seed)
+        self.target = Target(frame, box, self.engine.geometry)
+        self.head = OnlineHead(self.pretrained, self.seed, self.mined)
+        self.shift, self.frames = SHIFT, 0
+        self.look(frame)
+        positives = self.features(self.sample(sampling.POSITIVES, 500))
+        self.positives = Memory(LONG_TERM * POSITIVES_A_FRAME, positives)
+        halves = [self.sample(half, self.first_negatives // 2) for half in sampling.FIRST_NEGATIVES]
+        negatives = self.features(np.vstack(halves))
+        self.head.set_rate(self.first_rate)
+        self.head.learn(self.positives, Memory(len(negatives), negatives), self.first_steps)
+        self.head.set_rate(self.update_rate)
+        nearby = negatives[:NEGATIVES_A_FRAME]
+        self.negatives = Memory(SHORT_TERM * NEGATIVES_A_FRAME, nearby)
+        boxes = self.sample(sampling.REGRESSION, 1000)
+        self.regressor = BoxRegressor(self.features(boxes), boxes, box, self.ridge)
+        return self.score_gain * self.head.logits(self.features(np.array([box]))).item()
+
+    def relocate(self, box: Box) -> None:
+        self.target.move(box.centre, box.size)
+
+    def best(
+        self, boxes: np.ndarray, prior: Tensor | float = 0
+    ) -> tuple[np.ndarray, Tensor, float]:
+        """Equation 1, over the best five: their boxes, their features and their mean logit."""
+        features = self.features(boxes)
+        logits = self.head.logits(features)
+        chosen = (logits + prior).topk(min(BEST, len(boxes))).indices
+        return boxes[chosen.cpu().numpy()], features[chosen], logits[chosen].mean().item()
+
+    def locate(self) -> tuple[Box, float]:
+        """Moves the target, and gives the box to report and its logit."""
+        candidates = self.sample(sampling.Sampler("gaussian", self.shift, 1.05), self.candidates)
+        boxes, features, logit = self.best(candidates)
+        self.relocate(Box(*boxes.mean(0)))
+        if logit <= 0:
+            return self.target.box, logit
+        return Box(*self.regressor(features, boxes).mean(0).tolist()), logit
+
+    def step(self, frame: np.ndarray) -> Estimate:
+        self.frames += 1
+        self.look(frame)
+        box, logit = self.locate()
+        if logit > 0:
+            self.shift = SHIFT
+            self.positives.add(self.features(self.sample(sampling.POSITIVES, POSITIVES_A_FRAME)))
+            self.negatives.add(self.features(self.sample(sampling.NEGATIVES, NEGATIVES_A_FRAME)))
+            if self.frames % LONG_UPDATE_EVERY == 0:
+                self.head.learn(self.positives, self.negatives, self.update_steps)
+        else:
+            self.shift = min(self.shift * SHIFT_GROWTH, MAX_SHIFT)
+            newest = SHORT_TERM * POSITIVES_A_FRAME
+            self.head.learn(self.positives, self.negatives, self.update_steps, newest)
+        return Estimate(box, sigmoid(logit), self.score_gain * logit, lost=logit <= 0)

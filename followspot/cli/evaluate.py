@@ -1,0 +1,85 @@
+"""Run trackers on a benchmark and score them. A run that was stopped resumes."""
+
+import argparse
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+from followspot.cli.benchmark_options import (
+    add_benchmark_options,
+    distinct_names,
+    open_benchmark,
+    publish,
+)
+from followspot.cli.options import add_tracker_options, tracker_options
+from followspot.datasets.got10k import is_unlabelled
+from followspot.errors import InputError
+from followspot.evaluation.comparison import Comparison, brief
+from followspot.loading import available_cores
+from followspot.presets import DEFAULT, preset_names
+
+RUN_FILES = {"weights", "best", "last", "checkpoints"}  # names that say nothing of the run
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_benchmark_options(parser)
+    parser.add_argument(
+        "--tracker", action="append", help="a preset, YAML file or checkpoint; repeat to compare"
+    )
+    parser.add_argument(
+        "--workers",
+        type=int,
+        help="sequences at a time; default: one a core, or one a GPU of --device",
+    )
+    add_tracker_options(parser)
+
+
+def _identifying_path(tracker: str) -> Path:
+    if tracker in preset_names():
+        return Path(tracker)
+    path = Path(tracker).resolve().with_suffix("")
+    if path.name not in RUN_FILES:
+        return path
+    run = path.parent.parent if path.parent.name in RUN_FILES else path.parent
+    return run.with_name(f"{run.name}-{path.name}")
+
+
+def _default_workers(device: str, threads: int | None, protocol: str) -> int:
+    if protocol == "vot-realtime":  # its result depends on having the machine to itself
+        return 1
+    return max(1, available_cores() // (threads or 1)) if device == "cpu" else device.count(",") + 1
+
+
+def run(options: argparse.Namespace) -> None:
+    from followspot.evaluation.runner import evaluate
+
+    benchmark, scoring = open_benchmark(options)
+    ready = [sequence for sequence in benchmark.sequences if sequence.has_frames]
+    if not ready:
+        raise InputError(f"{options.root} has truth, but no sequence has all of its frames")
+    if incomplete := [sequence.name for sequence in benchmark.sequences if sequence not in ready]:
+        print(f"Left out for lack of frames: {brief(incomplete)}", file=sys.stderr)
+
+    settings, trackers = tracker_options(options), options.tracker or [DEFAULT]
+    workers = options.workers or _default_workers(
+        settings["device"], settings["threads"], scoring.protocol
+    )
+    if workers > 1:
+        settings["threads"] = settings["threads"] or 1
+    names = distinct_names(list(map(_identifying_path, trackers)))
+    folders = {name: options.out / name for name in names}
+    for tracker, folder in zip(trackers, folders.values(), strict=True):
+        if any(
+            path.resolve().is_relative_to(folder.resolve())
+            for path in (options.root, *map(Path, set(trackers) - set(preset_names())))
+        ):
+            raise InputError(
+                f"the results would go to {folder}, which holds an input: choose another --out"
+            )
+        evaluate(tracker, settings, ready, scoring.protocol, folder, workers)
+    if is_unlabelled(ready[0]):
+        print(
+            f"The truth is secret. Zip each tracker's folder in {options.out} for GOT-10k's server."
+        )
+    else:
+        publish(Comparison(replace(benchmark, sequences=ready), scoring, folders), options.out)

@@ -1,0 +1,37 @@
+"""Options that several commands share."""
+
+import argparse
+from contextlib import suppress
+from typing import Any
+
+import yaml
+
+
+def _setting(text: str) -> tuple[str, Any]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f"{text!r} is not NAME=VALUE")
+    for number in (int, float):  # YAML would read -inf and 1e-3 as text
+        with suppress(ValueError):
+            return name, number(value)
+    try:
+        return name, yaml.safe_load(value)
+    except yaml.YAMLError:
+        return name, value
+
+
+def add_tracker_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--device", default="cpu", help="cpu (the default), cuda, cuda:1, ...")
+    parser.add_argument("--threads", type=int, help="CPU threads for the network")
+    parser.add_argument(
+        "--set",
+        type=_setting,
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="an option of followspot.load, such as size_rate=0.3 or seed=1",
+    )
+
+
+def tracker_options(options: argparse.Namespace) -> dict[str, Any]:
+    return {"device": options.device, "threads": options.threads, **dict(options.set)}

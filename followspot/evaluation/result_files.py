@@ -1,0 +1,140 @@
+"""One tracker's folder of results, in the layouts of got10k, pysot and the VOT toolkit."""
+
+import re
+import struct
+from collections import defaultdict
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from followspot.datasets.otb import SKIPPED_ROWS, sequence_name
+from followspot.datasets.sequence import Sequence
+from followspot.datasets.tables import as_regions, read_flags, read_rows
+from followspot.errors import InputError
+from followspot.evaluation.run import FAILURE, SKIPPED, START, TRACKED, Run
+from followspot.storage import write_text
+
+EXPERIMENTS = {"ope": "unsupervised", "vot": "baseline", "vot-realtime": "realtime"}
+REPETITION = re.compile(r"_\d{3}\.(txt|bin)$")
+
+
+class ResultFolder:
+    def __init__(self, path: Path, protocol: str) -> None:
+        self.path, self.protocol = path, protocol
+
+    def write(self, sequence: Sequence, runs: list[Run]) -> list[Path]:
+        """Gives the files written."""
+        name, files = sequence.name, {}
+        boxes = [_box_rows(run, sequence.origin, self.protocol != "ope") for run in runs]
+        times = [
+            [f"{value:.6f}" for value in run.seconds] for run in runs if run.seconds is not None
+        ]
+        if self.protocol == "ope":
+            files = {f"{name}.txt": boxes[0], f"times/{name}_time.txt": times[0]}
+        if self.protocol != "ope" or sequence.kind == "got10k":
+            folder = name if self.protocol == "ope" else f"{EXPERIMENTS[self.protocol]}/{name}"
+            files |= {f"{folder}/{name}_{n:03d}.txt": rows for n, rows in enumerate(boxes, 1)}
+            files[f"{folder}/{name}_time.txt"] = list(map(",".join, zip(*times, strict=True)))
+        elif (
+            sequence.kind == "otb"
+        ):  # got10k spells two-target videos its own way, and skips no row
+            rows = boxes[0][:1] * SKIPPED_ROWS.get(name, 0) + boxes[0]
+            name = name.replace("-", ".")
+            files |= {f"got10k/{name}.txt": rows, f"got10k/times/{name}_time.txt": times[0]}
+        for relative, rows in files.items():
+            write_text(self.path / relative, "\n".join(rows) + "\n")
+        return [Path(relative) for relative in files]
+
+    @cached_property
+    def _flat_files(self) -> dict[str, list[Path]]:
+        files = defaultdict(list)
+        for path in sorted(self.path.glob("*.*")):
+            if path.suffix.lower() in (".txt", ".csv"):
+                files[path.stem].append(path)
+                if (otb_name := sequence_name(path.stem)) not in (None, path.stem):
+                    files[f"otb/{otb_name}"].append(path)
+        return files
+
+    def files(self, sequence: Sequence) -> list[Path]:
+        """One file a repetition; none if the folder has no result for this sequence."""
+        name = sequence.name
+        if self.protocol == "ope" and sequence.kind != "got10k" and name in self._flat_files:
+            return self._flat_files[name][:1]
+        for folder in (self.path / EXPERIMENTS[self.protocol] / name, self.path / name):
+            found = {p.stem: p for p in sorted(folder.glob("*")) if REPETITION.search(p.name)}
+            if found:
+                return list(found.values())
+        if self.protocol != "ope":
+            return []
+        return (self._flat_files[name] or self._flat_files[f"{sequence.kind}/{name}"])[:1]
+
+    def read(self, sequence: Sequence) -> list[Run]:
+        paths = self.files(sequence)
+        runs = [self._read_run(path, sequence) for path in paths]
+        for run, seconds in zip(runs, _read_times(paths), strict=False):
+            run.seconds = seconds
+        return runs
+
+    def _read_run(self, path: Path, sequence: Sequence) -> Run:
+        table, counts = _read_binary(path) if path.suffix == ".bin" else read_rows(path, (1, 4, 8))
+        status = np.where(counts == 1, np.nan_to_num(table[:, 0]), TRACKED).astype(int)
+        if (
+            len(table) == len(sequence) + SKIPPED_ROWS.get(sequence.name, 0)
+            and sequence.kind == "otb"
+        ):
+            table, counts, status = (part[-len(sequence) :] for part in (table, counts, status))
+        missing = len(sequence) - len(table)
+        if missing < 0 or sequence.visible[len(table) :].any():
+            raise InputError(
+                f"{path} has {len(table)} rows, but {sequence.name} has {len(sequence)} frames"
+            )
+        if self.protocol == "ope" and FAILURE in status:
+            raise InputError(f"{path} has VOT's restarts: score it with --protocol vot")
+        if self.protocol != "ope" and START not in status:
+            raise InputError(f"{path} has no start row: score one-pass results with --protocol ope")
+        table = np.pad(table, ((0, missing), (0, 0)), constant_values=np.nan)
+        boxes, corners = as_regions(table, np.pad(counts, (0, missing)), sequence.origin)
+        return Run(boxes, np.pad(status, (0, missing), constant_values=SKIPPED), corners=corners)
+
+
+def _box_rows(run: Run, origin: int, with_codes: bool) -> list[str]:
+    boxes = (run.boxes + np.array([origin, origin, 0, 0])).tolist()
+    return [
+        str(status)
+        if with_codes and status != TRACKED
+        else "{:.4f},{:.4f},{:.4f},{:.4f}".format(*box)
+        for box, status in zip(boxes, run.status.tolist(), strict=True)
+    ]
+
+
+def _read_times(results: list[Path]) -> list[np.ndarray]:
+    """Seconds a frame for each repetition, wherever the toolkit that made them keeps them."""
+    values = [path.with_name(f"{path.stem}_time.value") for path in results]
+    if all(map(Path.exists, values)):
+        return list(map(read_flags, values))
+    name = f"{REPETITION.sub('', results[0].name).removesuffix(results[0].suffix)}_time.txt"
+    for path in filter(
+        Path.exists, (results[0].with_name(name), results[0].parent / "times" / name)
+    ):
+        return list(read_rows(path)[0].T)
+    return []
+
+
+def _read_binary(path: Path) -> tuple[np.ndarray, np.ndarray]:
+    """The VOT toolkit's default format: a count, then a type byte and the values of each row."""
+    data, offset, rows = path.read_bytes(), struct.calcsize("<hI"), []
+    try:
+        for _ in range(struct.unpack_from("<hI", data)[1]):
+            layout = {0: "<xI", 1: "<x4f", 2: "<xH8f"}[data[offset]]
+            row = struct.unpack_from(layout, data, offset)
+            if len(row) > 8 and row[0] != 4:
+                raise KeyError
+            rows.append(row[-8:])
+            offset += struct.calcsize(layout)
+    except (struct.error, KeyError, IndexError):
+        raise InputError(
+            f"{path} is damaged, or holds regions other than four-sided ones"
+        ) from None
+    table = np.array([row + (np.nan,) * (8 - len(row)) for row in rows], float).reshape(-1, 8)
+    return table, np.array(list(map(len, rows)), int)
