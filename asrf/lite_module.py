@@ -50,7 +50,7 @@ class LiteModule(TrackerModule):
         self.learning_rate, self.backbone_learning_rate = learning_rate, backbone_learning_rate
         self.weight_decay = weight_decay
         self.needs_imagenet = pretrained and not initial_weights
-        network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        network.to(memory_format=torch.channels_last)
         network.backbone.freeze_costly_layers()
 
     def setup(self, stage: str) -> None:
@@ -62,7 +62,7 @@ class LiteModule(TrackerModule):
         self.network.train(not late)
 
     def training_step(self, batch: dict[str, Tensor], index: int) -> Tensor:
-        logits, boxes, branch_logits = self.network(
+        logits, boxes, _, branch_logits = self.network(
             batch["exemplar"], batch["exemplar_size"], batch["search"]
         )
         corner, size = batch["box"][..., None, None].chunk(2, 1)
@@ -82,7 +82,7 @@ class LiteModule(TrackerModule):
         own: list[nn.Parameter] = [
             p for p in self.parameters() if p.requires_grad and p not in pretrained
         ]
-        groups = [
+        groups: list[dict] = [
             {"params": [p for p in own if p.ndim > 1]},
             {"params": [p for p in own if p.ndim <= 1], "weight_decay": 0},
             {

@@ -31,6 +31,7 @@ class Template(NamedTuple):
 class Prediction(NamedTuple):
     logits: Tensor  # (B, S, S)
     boxes: Tensor  # (B, 4, S, S): centre x, centre y, w, h, in pixels of the search crop
+    features: Tensor  # (B, S, S, C)
     branch_logits: Tensor  # (B, branches, S, S)
 
 
@@ -128,7 +129,8 @@ class LiteNetwork(Network):
         values = self.describe(torch.cat([features, inside, place, shape], 1))
         gate = (features * inside).sum((2, 3), keepdim=True) / inside.sum((2, 3), keepdim=True)
         keys = F.normalize(features.flatten(2), dim=1).transpose(1, 2)
-        return Template(*self.msrf(features), keys, values.flatten(2), gate, size)
+        kernels, constants = self.msrf(features)
+        return Template(kernels, constants, keys, values.flatten(2), gate, size)
 
     def predict(self, search: Tensor, template: Template) -> Prediction:
         features = self.embed(search)
@@ -143,7 +145,7 @@ class LiteNetwork(Network):
         offset, log_size = self.box_head(shared).float().chunk(2, 1)
         size = template.size * (log_size / 2).clamp(-3, 3).exp()
         boxes = torch.cat([self.points + offset * STRIDE, size], 1)
-        return Prediction(logits, boxes, branch_logits)
+        return Prediction(logits, boxes, features.permute(0, 2, 3, 1), branch_logits)
 
     def forward(self, exemplar: Tensor, size: Tensor, search: Tensor) -> Prediction:
         return self.predict(search, self.template(exemplar, size))
@@ -152,8 +154,8 @@ class LiteNetwork(Network):
         kernels, constants, *rest = self.template(exemplar, target_size)
         return *fold(kernels, constants), *rest
 
-    def match(self, search: Tensor, *template: Tensor) -> tuple[Tensor, Tensor]:
-        return self.predict(search, Template(*template))[:2]
+    def match(self, search: Tensor, *template: Tensor) -> tuple[Tensor, ...]:
+        return self.predict(search, Template(*template))[:3]
 
     def graphs(self) -> dict[str, Graph]:
         exemplar = self.blank_crops(1, self.geometry.exemplar_size)
@@ -163,5 +165,5 @@ class LiteNetwork(Network):
             template = dict(zip(Template._fields, self.remember(exemplar, size), strict=True))
         return {
             "remember": Graph({"exemplar": exemplar, "target_size": size}, list(template)),
-            "match": Graph({"search": search, **template}, ["logits", "boxes"]),
+            "match": Graph({"search": search, **template}, ["logits", "boxes", "features"]),
         }

@@ -3,12 +3,17 @@
 import numpy as np
 
 from followspot.boxes import Box
+from followspot.crops import crop
 from followspot.engine import Engine
+from followspot.survey import Survey, Surveyor
 from followspot.target import Target
-from followspot.tracker import Estimate, Tracker
+from followspot.tracker import Estimate
+
+WINDOW_SHARPNESS = 3.0
+RECENT_SHARE, REFRESH_RATE = 0.4, 0.3  # the rest of a refreshed template stays the first frame's
 
 
-class LiteTracker(Tracker):
+class LiteTracker(Surveyor):
     """
     Args:
         window_influence: How strongly a candidate near the last position is preferred.
@@ -30,35 +35,57 @@ class LiteTracker(Tracker):
         self.size_rate, self.lost_below = size_rate, lost_below
 
     def start(self, frame: np.ndarray, box: Box) -> float:
-        self.target = target = Target(frame, box, self.engine.geometry)
-        size = (target.size * target.zoom).astype(np.float32)
-        self.template = self.engine.run("remember", target.exemplar(frame)[None], size[None])
-        search = target.search(frame, target.zoom)[None]
-        return float(self.engine.run("match", search, *self.template)[0].max())
+        self.target = Target(frame, box, self.engine.geometry)
+        self.first = self.template = self._template(frame)
+        return float(self.survey(frame, self.target.centre, self.target.zoom).logits.max())
+
+    def step(self, frame: np.ndarray) -> Estimate:
+        survey = self.survey(frame, self.target.centre, self.target.zoom)
+        cell = int(self.merits(survey).argmax())
+        self.accept(survey, cell)
+        score = float(survey.scores[cell])
+        return Estimate(self.target.box, score, float(survey.logits[cell]), score < self.lost_below)
 
     def relocate(self, box: Box) -> None:
         self.target.move(box.centre, box.size)
 
-    def step(self, frame: np.ndarray) -> Estimate:
-        target, zoom = self.target, self.target.zoom
-        logits, boxes = self.engine.run("match", target.search(frame, zoom)[None], *self.template)
-        logits, boxes = logits.ravel(), boxes.reshape(4, -1)
-        half = self.engine.geometry.search_size / 2
-        shifts, sizes = boxes[:2] - half, boxes[2:]
+    def _template(self, frame: np.ndarray) -> list[np.ndarray]:
+        size = (self.target.size * self.target.zoom).astype(np.float32)
+        return self.engine.run("remember", self.target.exemplar(frame)[None], size[None])
 
+    def refresh(self, frame: np.ndarray) -> None:
+        parts = zip(self.template, self.first, self._template(frame), strict=True)
+        self.template = [
+            old + REFRESH_RATE * (first + RECENT_SHARE * (now - first) - old)
+            for old, first, now in parts
+        ]
+
+    def survey(self, frame: np.ndarray, centre: np.ndarray, zoom: float) -> Survey:
+        side = self.engine.geometry.search_size
+        search = crop(frame, centre, zoom, side, self.target.fill)
+        logits, boxes, features = self.engine.run("match", search[None], *self.template)
+        corner, logits = centre - side / 2 / zoom, logits.ravel()
+        boxes = boxes.reshape(4, -1) / np.float64(zoom)
+        boxes[:2] += corner[:, None]
         scores = (1 + np.tanh(logits / 2)) / 2
-        reshaping = np.abs(np.log(sizes / (target.size * zoom)[:, None])).sum(0)
-        merit = scores * np.exp(-self.shape_penalty * reshaping)
-        nearness = (np.cos(np.minimum(np.abs(shifts) / half, 1) * (np.pi / 2)) ** 2).prod(0)
-        best = np.argmax(merit * (1 - self.window_influence + self.window_influence * nearness))
+        return Survey(search, features[0], logits, scores, boxes, corner, side / zoom)
 
-        # Cells that propose nearly the same box vote on it.
-        agree = (
-            np.abs(boxes - boxes[:, best, None]) < np.tile(sizes[:, best], 2)[:, None] / 4
-        ).all(0)
-        votes = agree * merit**2 + 1e-20 * agree
-        box = boxes @ votes / votes.sum()
-        score = float(scores[best])
-        size = target.size + self.size_rate * float(merit[best]) * (box[2:] / zoom - target.size)
-        target.move(target.centre + (box[:2] - half) / zoom, size)
-        return Estimate(target.box, score, float(logits[best]), lost=score < self.lost_below)
+    def merits(self, survey: Survey) -> np.ndarray:
+        target = self.target
+        reshaping = np.abs(np.log(survey.boxes[2:] / target.size[:, None]))
+        shifts = (survey.boxes[:2] - target.centre[:, None]) * (
+            target.zoom / self.engine.geometry.context_size
+        )
+        shifts *= shifts
+        nearness = np.exp(-WINDOW_SHARPNESS * (shifts[0] + shifts[1]))
+        window = 1 - self.window_influence + self.window_influence * nearness
+        return survey.scores * window * np.exp(-self.shape_penalty * (reshaping[0] + reshaping[1]))
+
+    def accept(self, survey: Survey, cell: int) -> None:
+        """Cells that propose nearly the same box vote on it."""
+        boxes, target = survey.boxes, self.target
+        agree = (np.abs(boxes - boxes[:, cell, None]) < boxes[[2, 3, 2, 3], cell, None] / 4).all(0)
+        votes = survey.scores[agree] ** 2 + 1e-20
+        box = boxes[:, agree] @ votes / votes.sum()
+        rate = self.size_rate * survey.scores[cell]
+        target.move(box[:2], target.size + rate * (box[2:] - target.size))

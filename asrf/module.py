@@ -36,7 +36,7 @@ class AsrfModule(TrackerModule):
         initial_weights: Path | None = None,
     ) -> None:
         super().__init__(AsrfNetwork(srfb, msrf), initial_weights)
-        self.network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.network.to(memory_format=torch.channels_last)
         self.learning_rate, self.final_learning_rate = learning_rate, final_learning_rate
         self.momentum, self.weight_decay = momentum, weight_decay
 

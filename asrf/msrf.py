@@ -13,11 +13,17 @@ KERNELS = (1, 2, 3, 6)
 
 
 class MSRF(nn.Module):
-    """With `enabled` off there is one branch, SiamFC's plain correlation (equation 1)."""
+    """With `enabled` off there is one branch, SiamFC's plain correlation (equation 1).
 
-    def __init__(self, channels: int, gain: float, enabled: bool = True) -> None:
+    Correlations are multiplied by `gain`. A larger kernel leaves fewer cells to sum over, and
+    `equalise` makes up for that; without it, SGD hardly trains the 6x6 branch.
+    """
+
+    def __init__(
+        self, channels: int, gain: float, enabled: bool = True, equalise: bool = False
+    ) -> None:
         super().__init__()
-        self.gain = gain
+        self.gain, self.equalise = gain, equalise
         self.branch_names = [f"{size}x{size}" for size in KERNELS] if enabled else ["plain"]
         self.convs = nn.ModuleList(nn.Conv2d(channels, channels, k) for k in KERNELS if enabled)
         self.bias = nn.Parameter(torch.zeros(len(self.branch_names)))
@@ -33,7 +39,9 @@ class MSRF(nn.Module):
         kernels, constants = [], []
         for conv in self.convs:
             assert isinstance(conv, nn.Conv2d) and conv.bias is not None
-            scaled = self.gain * conv(exemplar)  # equation 10
+            cells = conv(exemplar)  # equation 10
+            shrinkage = (exemplar.shape[-1] / cells.shape[-1]) ** 2 if self.equalise else 1
+            scaled = self.gain * shrinkage * cells
             kernels.append(F.conv_transpose2d(scaled, conv.weight))
             constants.append((scaled.sum((2, 3)) * conv.bias).sum(1))
         return torch.stack(kernels, 1), torch.stack(constants, 1) + self.bias

@@ -20,7 +20,7 @@ class AsrfNetwork(Network):
         self.preset = "asrf" if srfb or msrf else "siamfc"
         self.backbone = AlexNet()
         self.srfb = SRFB(AlexNet.channels) if srfb else nn.Identity()
-        self.msrf = MSRF(AlexNet.channels, gain=1e-3, enabled=msrf)
+        self.msrf = MSRF(AlexNet.channels, gain=1e-3, enabled=msrf, equalise=True)
         for layer in self.modules():
             if isinstance(layer, nn.Conv2d):
                 nn.init.xavier_uniform_(layer.weight)
@@ -32,7 +32,8 @@ class AsrfNetwork(Network):
 
     def forward(self, exemplar: Tensor, search: Tensor) -> Tensor:
         """(B, 127, 127, 3) and (B, 255, 255, 3) crops to (B, branches, 17, 17) logits."""
-        return correlate(*self.msrf(self.embed(exemplar)), self.embed(search))
+        kernels, constants = self.msrf(self.embed(exemplar))
+        return correlate(kernels, constants, self.embed(search))
 
     def remember(self, exemplar: Tensor) -> tuple[Tensor, Tensor]:
         return fold(*self.msrf(self.embed(exemplar)))

@@ -18,7 +18,7 @@ STILL = Augmentation(shift=0, scale=0, stretch=0)
 
 
 class DomainDataset(Dataset):
-    """Each item holds a `domain` number, (V, side, side, 3) `views` and the target's (V, 4) `boxes`."""
+    """An item has a `domain` number, (V, side, side, 3) `views` and their (V, 4) `boxes`."""
 
     def __init__(self, data: "DomainDataModule", geometry: CropGeometry, seed: int) -> None:
         self.sources = [source for source in data.sources if isinstance(source, VideoSource)]

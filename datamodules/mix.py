@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
@@ -68,8 +69,9 @@ class MixedDataModule(VideoDataModule):
         """The dataset is made for the model's crops and the run's seed."""
         trainer = self.trainer
         assert trainer is not None
+        model: Any = trainer.lightning_module
         return DataLoader(
-            make_dataset(trainer.lightning_module.geometry, torch.initial_seed()),
+            make_dataset(model.geometry, torch.initial_seed()),
             batch_size,
             sampler=FreshIndices(items_per_epoch, trainer.world_size, trainer.global_rank),
             drop_last=batch_size is not None,

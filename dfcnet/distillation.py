@@ -1,4 +1,6 @@
-"""A start for MDNet's convolutions, learnt from an ImageNet network, in place of VGG-M's weights."""
+"""A start for MDNet's convolutions, learnt from an ImageNet network, without VGG-M's weights."""
+
+from typing import Any
 
 import timm
 import torch
@@ -34,11 +36,9 @@ class DistillationModule(TrackerModule):
         super().__init__(MdnetNetwork())
         self.geometry = CropGeometry(exemplar_size=16, search_size=203, context_size=160)
         self.learning_rate = learning_rate
-        self.teacher = timm.create_model(
-            teacher, pretrained, features_only=True, out_indices=(2, 3)
-        )
-        self.teacher.requires_grad_(False)
-        self.probe = nn.Conv2d(512, sum(self.teacher.feature_info.channels()), 1)
+        model: Any = timm.create_model(teacher, pretrained, features_only=True, out_indices=(2, 3))
+        self.teacher = model.requires_grad_(False)
+        self.probe = nn.Conv2d(512, sum(model.feature_info.channels()), 1)
         self.to(memory_format=torch.channels_last)
 
     def targets(self, crops: Tensor, cells: int) -> Tensor:

@@ -11,7 +11,7 @@ from followspot.errors import InputError
 
 class Flow(Protocol):
     def __call__(self, before: np.ndarray, after: np.ndarray) -> np.ndarray:
-        """(S, S, 3) uint8 RGB patches to (S, S, 2): how far each pixel of `before` moves in x and y."""
+        """(S, S, 3) uint8 RGB patches to (S, S, 2): the x and y motion of each pixel."""
 
 
 class Dis:
@@ -84,7 +84,7 @@ class FlowNet2(_Learned):
             import ptlflow
         except ImportError as error:
             raise InputError(
-                f"flownet2 needs ptlflow, installed as docs/dfcnet.md says: {error}"
+                f"flownet2 needs ptlflow, installed as docs/papers.md says: {error}"
             ) from None
         return ptlflow.get_model("flownet2", "things" if download else None)
 

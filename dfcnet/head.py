@@ -31,7 +31,7 @@ class Head(nn.Module):
     def forward(
         self, features: Tensor, fc6: Tensor, noise: torch.Generator | None = None
     ) -> Tensor:
-        """(N, inputs) to (N, 2) logits, of which the second is the target's. `noise` is for dropout."""
+        """(N, inputs) to (N, 2) logits, the second for the target. `noise` turns dropout on."""
         for layer in (self.fc4, self.fc5):
             features = layer(features).relu()
             if noise is not None and self.dropout:
@@ -48,5 +48,5 @@ def batch_loss(logits: Tensor) -> Tensor:
 
 def sgd(slow: Iterable[Tensor], fast: Iterable[Tensor], rate: float) -> torch.optim.SGD:
     """The `fast` layers learn at ten times the rate."""
-    groups = [{"params": list(slow)}, {"params": list(fast), "lr": 10 * rate}]
+    groups: list[dict] = [{"params": list(slow)}, {"params": list(fast), "lr": 10 * rate}]
     return torch.optim.SGD(groups, rate, momentum=0.9, weight_decay=5e-4, fused=True)

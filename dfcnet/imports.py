@@ -2,19 +2,19 @@
 
 from typing import Any
 
+from torch import nn
+
 from dfcnet.network import MdnetNetwork
 
 
+def py_mdnet_layers(network: MdnetNetwork) -> nn.Module:
+    """The network's own layers, under the names that hyeonseobnam/py-MDNet gives them."""
+    layers = {name: [getattr(network, name)] for name in ("conv1", "conv2", "conv3")}
+    layers |= {"fc4": [network.head.fc4], "fc5": [nn.Identity(), network.head.fc5]}
+    return nn.ModuleDict({name: nn.Sequential(*parts) for name, parts in layers.items()})
+
+
 def from_py_mdnet(checkpoint: dict[str, Any]) -> MdnetNetwork:
-    """A checkpoint of hyeonseobnam/py-MDNet, which holds conv1-3, fc4 and fc5."""
-    network, state = MdnetNetwork(), checkpoint["shared_layers"]
-    layers = {
-        "conv1.0": network.conv1,
-        "conv2.0": network.conv2,
-        "conv3.0": network.conv3,
-        "fc4.0": network.head.fc4,
-        "fc5.1": network.head.fc5,
-    }
-    for name, layer in layers.items():
-        layer.load_state_dict({key: state[f"{name}.{key}"] for key in ("weight", "bias")})
+    network = MdnetNetwork()
+    py_mdnet_layers(network).load_state_dict(checkpoint["shared_layers"])
     return network

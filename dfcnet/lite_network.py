@@ -57,7 +57,7 @@ class LiteNetwork(Network):
         self.head = Head(BINS * BINS * channels, hidden, dropout=0.2)
 
     def embed(self, views: Tensor) -> tuple[Tensor]:
-        """(V, side, side, 3) uint8 RGB to (V, side / 8, side / 8, C), with cells of equal length."""
+        """(V, side, side, 3) uint8 RGB to (V, side / 8, side / 8, C), each cell normalised."""
         cells = self.backbone(views).float().permute(0, 2, 3, 1)
         return (cells * (cells.square().mean(3, keepdim=True) + 1e-6).rsqrt(),)
 

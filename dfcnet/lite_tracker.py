@@ -1,54 +1,69 @@
 """MDNet's online tracking on one shared feature map a frame."""
 
-import os
+import math
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from dfcnet.lite_network import pool
-from dfcnet.sampling import Sampler
+from dfcnet.regression import Ridge
+from dfcnet.sampling import AROUND, RESHAPING, Sampler
 from dfcnet.tracker import SHIFT, MdnetTracker
-from followspot.boxes import Box
+from followspot.boxes import Box, overlap
 
-X = eval(os.environ.get("X", "{}"))
+REACH = 1.6  # of the search, in mean sides of the target
+NEARBY = Sampler("gaussian", 0.1, 1.05)
+OVERLAP_GAIN, LEAST_OVERLAP = 12, 0.2
+HEAD_WEIGHT, WINDOW_BONUS, SIZE_RATE = 1.5, 3, 0.25
 
 
 class LiteTracker(MdnetTracker):
-    """Boxes are cheap here, so it searches the whole view, and then again around the best box."""
+    """Candidates lie on a grid over a view that widens on failure, and regression sets the size.
+
+    The online head alone soon learns its own mistakes. So it only corrects, within bounds, a
+    box's overlap as predicted by a regressor that is fitted once, on the first frame.
+    """
 
     def look(self, frame: np.ndarray) -> None:
-        side = self.engine.geometry.search_size
-        self.zoom = self.target.zoom / (self.shift / SHIFT) ** X.get("widen", 0.5)
-        self.area = Box.around(self.target.centre, [side / self.zoom] * 2)
+        self.widening = math.sqrt(self.shift / SHIFT)
+        self.zoom = self.target.zoom / self.widening
+        self.area = Box.around(
+            self.target.centre, [self.engine.geometry.search_size / self.zoom] * 2
+        )
         (cells,) = self.engine.run("embed", self.target.search(frame, self.zoom)[None])
         self.cells = torch.from_numpy(cells[0]).to(self.device)
 
     def features(self, boxes: np.ndarray) -> Tensor:
         return pool(self.cells, (boxes - [*self.area[:2], 0, 0]) * self.zoom)
 
+    def fit_regressors(self, sampler: Sampler = RESHAPING, count: int = 300) -> None:
+        super().fit_regressors(sampler, count)
+        boxes = np.vstack([self.sample(AROUND, 200), self.sample(sampler, 100)])
+        overlaps = torch.from_numpy(overlap(boxes, self.target.box)[:, None]).to(self.cells)
+        self.overlap = Ridge(self.features(boxes), overlaps, self.ridge)
+
+    def logits(self, features: Tensor) -> Tensor:
+        first_frame = OVERLAP_GAIN * (self.overlap(features)[:, 0] - LEAST_OVERLAP)
+        return first_frame + HEAD_WEIGHT * (self.head.logits(features) / 4).tanh()
+
     def locate(self) -> tuple[Box, float]:
-        last = self.target.box
-        boxes = self.sample(
-            Sampler("gaussian", X.get("reach", 2.5) * self.shift, 1), self.candidates
+        last, steps = self.target.box, np.linspace(-1, 1, math.isqrt(self.candidates))
+        steps = REACH * steps * np.sqrt(np.abs(steps))  # denser near the last box
+        grid = np.stack(np.meshgrid(steps, steps), -1).reshape(-1, 2)
+        boxes = last + np.pad(grid * self.widening * (last.w + last.h) / 2, ((0, 0), (0, 2)))
+        features = self.features(boxes)
+        window = WINDOW_BONUS * np.exp(-np.square(grid).sum(1))
+        best = [int((self.logits(features).cpu().numpy() + window).argmax())]
+        boxes = NEARBY(
+            self.rng, Box(*self.regressor(features[best], boxes[best])[0]), 16, self.area
         )
-        boxes[: self.candidates // 4] = self.sample(
-            Sampler("gaussian", 0.4, 1), self.candidates // 4
+        features = self.features(boxes)
+        found, logit = (
+            Box(*self.regressor(features, boxes).mean(0)),
+            self.logits(features).max().item(),
         )
-        distances = np.hypot(*(boxes[:, :2] - last[:2]).T) / ((last.w + last.h) / 2)
-        prior = (
-            -X.get("prior", 1.0) * SHIFT / self.shift * torch.from_numpy(distances).to(self.device)
-        )
-        coarse = Box(*self.best(boxes, prior)[0][0])
-        fine = Sampler("gaussian", 0.2, X.get("scale", 1.05), X.get("aspect", 1.0))
-        boxes, features, logit = self.best(fine(self.rng, coarse, self.candidates // 2, self.area))
-        found = Box(*boxes.mean(0))
-        if logit <= 0:
-            if logit > X.get("floor", -99):
-                self.target.move(found.centre, last.size)
-            return self.target.box, logit
-        refined = Box(*self.regressor(features, boxes).mean(0).tolist())
-        self.target.move(
-            refined.centre, found.size + X.get("rate", 0.0) * (refined.size - found.size)
-        )
-        return refined, logit
+        if logit > 0:
+            rate = SIZE_RATE * min(logit / 8, 1)
+            self.target.move(found.centre, last.size + rate * (found.size - last.size))
+        return self.target.box, logit

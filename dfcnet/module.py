@@ -11,10 +11,10 @@ from torch import Tensor, nn
 from dfcnet.head import GRADIENT_CLIP, NEGATIVE_BATCH, POSITIVE_BATCH, batch_loss, sgd
 from dfcnet.lite_network import LiteNetwork
 from dfcnet.network import MdnetNetwork
-from dfcnet.sampling import PRETRAINING_NEGATIVES, PRETRAINING_POSITIVES
+from dfcnet.sampling import AROUND, PRETRAINING_NEGATIVES, PRETRAINING_POSITIVES, Sampler
 from followspot.boxes import Box
 from followspot.training.module import TrackerModule
-from followspot.training.schedule import with_warm_cosine
+from followspot.weights_file import WeightsFile
 
 
 class MultiDomainModule(TrackerModule):
@@ -31,25 +31,27 @@ class MultiDomainModule(TrackerModule):
         if not hasattr(self, "fc6"):  # only training uses it
             del checkpoint["state_dict"]["fc6"]
 
-    def training_step(self, batch: dict[str, Any], index: int) -> Tensor:
+    def sample(
+        self, batch: dict[str, Any], *wanted: tuple[Sampler, int]
+    ) -> tuple[list[np.ndarray], list[Tensor]]:
+        """For each sampler and count: (V, n, 4) boxes over the V views, and their features."""
         views, targets = batch["views"], [Box(*box) for box in batch["boxes"].tolist()]
         rng, area = np.random.default_rng(batch["seed"]), Box(0, 0, *views.shape[1:3])
-        positives, negatives = (
-            np.stack([sample(rng, box, -(-count // len(views)), area) for box in targets])
-            for sample, count in (
-                (PRETRAINING_POSITIVES, POSITIVE_BATCH),
-                (PRETRAINING_NEGATIVES, self.negatives),
-            )
-        )
-        features = self.network(views, np.concatenate([positives, negatives], 1))
-        split, fc6 = positives.shape[1], self.fc6[batch["domain"]]
-        positive, negative = features[:, :split].flatten(0, 1), features[:, split:].flatten(0, 1)
-        if len(negative) > NEGATIVE_BATCH:
-            with torch.no_grad():
-                hardest = self.network.head(negative, fc6)[:, 1].topk(NEGATIVE_BATCH).indices
-            negative = negative[hardest]
+        boxes = [
+            np.stack([sampler(rng, box, -(-count // len(views)), area) for box in targets])
+            for sampler, count in wanted
+        ]
+        features = self.network(views, np.concatenate(boxes, 1))
+        return boxes, features.split([part.shape[1] for part in boxes], 1)
+
+    def domain_loss(self, batch: dict[str, Any], positives: Tensor, negatives: Tensor) -> Tensor:
+        """Of more negatives than a batch takes, the hardest count."""
+        head, fc6 = self.network.head, self.fc6[batch["domain"]]
+        positives, negatives = positives.flatten(0, 1)[:POSITIVE_BATCH], negatives.flatten(0, 1)
+        with torch.no_grad():
+            hardest = head(negatives, fc6)[:, 1].topk(NEGATIVE_BATCH).indices
         noise = torch.Generator(self.device).manual_seed(batch["seed"])
-        logits = self.network.head(torch.cat([positive[:POSITIVE_BATCH], negative]), fc6, noise)
+        logits = head(torch.cat([positives, negatives[hardest]]), fc6, noise)
         ranked_first = logits[:, 1].topk(POSITIVE_BATCH).indices < POSITIVE_BATCH
         self.log("train/precision", ranked_first.float().mean(), batch_size=1)
         self.log("train/loss", loss := batch_loss(logits), prog_bar=True, batch_size=1)
@@ -67,11 +69,13 @@ class MdnetModule(MultiDomainModule):
         initial_weights: A weights file or checkpoint to start from, in place of ImageNet's VGG-M.
     """
 
-    negatives = NEGATIVE_BATCH
-
     def __init__(self, learning_rate: float = 1e-4, initial_weights: Path | None = None) -> None:
         super().__init__(MdnetNetwork(), initial_weights)
         self.learning_rate = learning_rate
+
+    def training_step(self, batch: dict[str, Any], index: int) -> Tensor:
+        wanted = (PRETRAINING_POSITIVES, POSITIVE_BATCH), (PRETRAINING_NEGATIVES, NEGATIVE_BATCH)
+        return self.domain_loss(batch, *self.sample(batch, *wanted)[1])
 
     def configure_optimizers(self) -> OptimizerLRScheduler:
         convolutions = [p for name, p in self.network.named_parameters() if name.startswith("conv")]
@@ -79,43 +83,26 @@ class MdnetModule(MultiDomainModule):
 
 
 class LiteModule(MultiDomainModule):
-    """dfcnet-lite. Boxes cost little here, so pretraining mines hard negatives too.
+    """dfcnet-lite's head, on the frozen features that TransferModule trains.
+
+    Boxes cost little here, so pretraining mines hard negatives too.
 
     Args:
-        backbone: The name of one of timm's MobileNets.
-        pretrained: Download the backbone's ImageNet weights, unless other weights are loaded.
-        initial_weights: A weights file or checkpoint to start from.
+        initial_weights: A weights file or checkpoint that holds the features.
     """
 
     network: LiteNetwork
-    negatives = 512
 
-    def __init__(
-        self,
-        backbone: str = "mobilenetv4_conv_small.e2400_r224_in1k",
-        learning_rate: float = 1e-3,
-        backbone_learning_rate: float = 5e-5,
-        pretrained: bool = True,
-        initial_weights: Path | None = None,
-    ) -> None:
-        super().__init__(LiteNetwork(backbone), initial_weights)
-        self.learning_rate, self.backbone_learning_rate = learning_rate, backbone_learning_rate
-        self.needs_imagenet = pretrained and not initial_weights
-        self.network.backbone.freeze_costly_layers()
+    def __init__(self, initial_weights: Path, learning_rate: float = 5e-4) -> None:
+        super().__init__(
+            LiteNetwork(**WeightsFile.open(initial_weights).record["arguments"]), initial_weights
+        )
+        self.learning_rate = learning_rate
+        self.network.backbone.requires_grad_(False).eval()
 
-    def setup(self, stage: str) -> None:
-        super().setup(stage)
-        if stage == "fit" and self.needs_imagenet:
-            self.network.backbone.load_pretrained()
+    def training_step(self, batch: dict[str, Any], index: int) -> Tensor:
+        wanted = (PRETRAINING_POSITIVES, POSITIVE_BATCH), (AROUND, 512)
+        return self.domain_loss(batch, *self.sample(batch, *wanted)[1])
 
     def configure_optimizers(self) -> OptimizerLRScheduler:
-        pretrained = set(self.network.backbone.late.parameters())
-        groups = [
-            {"params": [p for p in self.parameters() if p.requires_grad and p not in pretrained]},
-            {
-                "params": list(self.network.backbone.late.parameters()),
-                "lr": self.backbone_learning_rate,
-            },
-        ]
-        optimizer = torch.optim.AdamW(groups, self.learning_rate, weight_decay=0.01, foreach=True)
-        return with_warm_cosine(optimizer, self.trainer.estimated_stepping_batches)
+        return sgd([], [*self.network.head.parameters(), self.fc6], self.learning_rate)

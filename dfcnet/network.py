@@ -9,7 +9,7 @@ from dfcnet.head import Head
 from followspot.crops import CropGeometry, crop
 from followspot.network import Graph, Network
 
-CROP_SIZE, GROWTH, BATCH = 107, 1 + 2 * 16 / 107, 10
+CROP_SIZE, GROWTH, BATCH = 107, 1 + 2 * 16 / 107, 2
 GREY = (128, 128, 128)
 
 

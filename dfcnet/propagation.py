@@ -42,7 +42,7 @@ class Propagator:
         field = self.flow(self.patch, self._view(frame, self.box.centre))
         points = self.grid * (self.box.size * self.zoom)
         places = (points + (self.size - 1) / 2).astype(np.float32)[None]
-        motion = np.nan_to_num(cv2.remap(field, places, None, cv2.INTER_LINEAR)[0])  # type: ignore[call-overload]
+        motion = np.nan_to_num(cv2.remap(field, places, None, cv2.INTER_LINEAR)[0])
         median = np.sort(motion, axis=0)[len(motion) // 2]
         kept = np.square(motion - median).sum(1).argsort()[: self.kept]
         points, motion = points[kept], motion[kept]

@@ -19,14 +19,25 @@ def corrected(boxes: np.ndarray, errors: np.ndarray) -> np.ndarray:
     return np.hstack([boxes[:, :2] + boxes[:, 2:] * (0.5 + errors[:, :2]) - sizes / 2, sizes])
 
 
+class Ridge:
+    """A linear map from (..., N, D) features to (..., N, K) values, fitted in closed form."""
+
+    def __init__(self, features: Tensor, values: Tensor, ridge: float) -> None:
+        feature_mean, value_mean = features.mean(-2, keepdim=True), values.mean(-2, keepdim=True)
+        centred = features - feature_mean
+        gram = centred @ centred.mT + ridge * torch.eye(features.shape[-2], device=features.device)
+        self.weights = centred.mT @ torch.linalg.solve(gram, values - value_mean)
+        self.bias = value_mean - feature_mean @ self.weights
+
+    def __call__(self, features: Tensor) -> Tensor:
+        return features @ self.weights + self.bias
+
+
 class BoxRegressor:
     def __init__(self, features: Tensor, boxes: np.ndarray, target: Box, ridge: float) -> None:
-        errors = torch.from_numpy(box_errors(boxes, target)).to(features)
-        self.feature_mean, self.error_mean = features.mean(0), errors.mean(0)
-        centred = features - self.feature_mean
-        gram = centred @ centred.T + ridge * torch.eye(len(centred), device=centred.device)
-        self.weights = centred.T @ torch.linalg.solve(gram, errors - self.error_mean)
+        self.errors = Ridge(
+            features, torch.from_numpy(box_errors(boxes, target)).to(features), ridge
+        )
 
     def __call__(self, features: Tensor, boxes: np.ndarray) -> np.ndarray:
-        errors = (features - self.feature_mean) @ self.weights + self.error_mean
-        return corrected(boxes, errors.cpu().numpy())
+        return corrected(boxes, self.errors(features).cpu().numpy())

@@ -12,7 +12,7 @@ MIN_SIDE, ATTEMPTS = 10, 4
 
 @dataclass(frozen=True)
 class Sampler:
-    """With n in [-1, 1]: the centre moves by n x `shift` mean sides and the size by `scale` ** n."""
+    """For n in [-1, 1], the centre moves by n x `shift` sides and the size by `scale` ** n."""
 
     kind: Literal["gaussian", "uniform", "anywhere"]
     shift: float
@@ -21,7 +21,7 @@ class Sampler:
     overlaps: tuple[float, float] = (0.0, 1.0)
 
     def __call__(self, rng: np.random.Generator, box: Box, count: int, area: Box) -> np.ndarray:
-        """Always (count, 4) boxes whose IoU with `box` is in range, centred in `area` if they can be."""
+        """Always (count, 4) boxes with an IoU in range, centred in `area` if they can be."""
         low, high = self.overlaps
         if (low, high) == (0, 1):
             return self._draw(rng, box, count, area)
@@ -58,5 +58,7 @@ FIRST_NEGATIVES = (
 )
 NEGATIVES = Sampler("uniform", 2, 1.3, overlaps=(0, 0.3))
 REGRESSION = Sampler("uniform", 0.3, 1.6, aspect=1.1, overlaps=(0.6, 1))
+RESHAPING = Sampler("uniform", 0.25, 1.25, aspect=1.25, overlaps=(0.45, 1))
+AROUND = Sampler("uniform", 1.6, 1.25, overlaps=(0, 0.45))
 PRETRAINING_POSITIVES = Sampler("uniform", 0.1, 1.3, overlaps=(0.7, 1))
 PRETRAINING_NEGATIVES = Sampler("uniform", 2, 1.6, overlaps=(0, 0.5))

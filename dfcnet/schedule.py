@@ -26,7 +26,7 @@ class KeyframeTracker(Tracker):
         flow_size: The side of the patch that flow is computed on.
         flow_weights: A file for raft or flownet2, in place of their publishers' download.
         min_similarity: Not in the paper. If set, flow that moves the box onto content less
-            correlated than this forces a keyframe, and better flow also centres a keyframe's search.
+            correlated than this forces a keyframe, and other flow centres a keyframe's search.
     """
 
     def __init__(

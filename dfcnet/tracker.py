@@ -82,26 +82,27 @@ class MdnetTracker(Tracker):
         self.head.set_rate(self.update_rate)
         nearby = negatives[:NEGATIVES_A_FRAME]
         self.negatives = Memory(SHORT_TERM * NEGATIVES_A_FRAME, nearby)
-        boxes = self.sample(sampling.REGRESSION, 1000)
-        self.regressor = BoxRegressor(self.features(boxes), boxes, box, self.ridge)
-        return self.score_gain * self.head.logits(self.features(np.array([box]))).item()
+        self.fit_regressors()
+        return self.score_gain * self.logits(self.features(np.array([box]))).item()
+
+    def fit_regressors(
+        self, sampler: sampling.Sampler = sampling.REGRESSION, count: int = 1000
+    ) -> None:
+        boxes = self.sample(sampler, count)
+        self.regressor = BoxRegressor(self.features(boxes), boxes, self.target.box, self.ridge)
 
     def relocate(self, box: Box) -> None:
         self.target.move(box.centre, box.size)
 
-    def best(
-        self, boxes: np.ndarray, prior: Tensor | float = 0
-    ) -> tuple[np.ndarray, Tensor, float]:
-        """Equation 1, over the best five: their boxes, their features and their mean logit."""
-        features = self.features(boxes)
-        logits = self.head.logits(features)
-        chosen = (logits + prior).topk(min(BEST, len(boxes))).indices
-        return boxes[chosen.cpu().numpy()], features[chosen], logits[chosen].mean().item()
+    def logits(self, features: Tensor) -> Tensor:
+        return self.head.logits(features)
 
     def locate(self) -> tuple[Box, float]:
-        """Moves the target, and gives the box to report and its logit."""
-        candidates = self.sample(sampling.Sampler("gaussian", self.shift, 1.05), self.candidates)
-        boxes, features, logit = self.best(candidates)
+        """Equation 1, over the best five. Moves the target; gives its box and its logit."""
+        boxes = self.sample(sampling.Sampler("gaussian", self.shift, 1.05), self.candidates)
+        features = self.features(boxes)
+        logits, best = self.logits(features).topk(min(BEST, len(boxes)))
+        boxes, features, logit = boxes[best.cpu().numpy()], features[best], logits.mean().item()
         self.relocate(Box(*boxes.mean(0)))
         if logit <= 0:
             return self.target.box, logit

@@ -1,6 +1,6 @@
 """Layers that several networks share."""
 
-from typing import Self
+from typing import Any, Self
 
 import timm
 import torch
@@ -34,7 +34,7 @@ class MobileBackbone(nn.Module):
         if ":" in name or not name.startswith("mobilenet") or not timm.is_model(name):
             raise InputError(f"the backbone must be one of timm's MobileNets, not {name!r}")
         self.name, self.stride = name, stride
-        source = timm.create_model(name)
+        source: Any = timm.create_model(name)
         taps = {info["reduction"]: info for info in source.feature_info}
         early, late = (int(taps[stride]["module"].split(".")[1]) + 1 for stride in (8, 16))
         self.split = early, late
@@ -49,7 +49,7 @@ class MobileBackbone(nn.Module):
         self.register_buffer("gain", (1 / (255 * std))[:, None, None], persistent=False)
         self.register_buffer("offset", (-mean / std)[:, None, None], persistent=False)
 
-    def _stages(self, source: nn.Module) -> tuple[nn.Sequential, nn.Sequential]:
+    def _stages(self, source: Any) -> tuple[nn.Sequential, nn.Sequential]:
         early, late = self.split
         blocks = list(source.blocks)
         return (

@@ -25,7 +25,10 @@ class Network(nn.Module):
         self.arguments = arguments
 
     def graphs(self) -> dict[str, Graph]:
-        """The methods that trackers call, by name. Each returns a tuple of tensors."""
+        """The methods that trackers call, by name. Each returns a tuple of tensors.
+
+        The last is the one that runs on every frame, and its first input is the crops.
+        """
         raise NotImplementedError
 
     def blank_crops(self, count: int, side: int) -> Tensor:

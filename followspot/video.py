@@ -70,7 +70,7 @@ class Video:
                 for frame in container.decode(stream):
                     time = float(count / self.rate) if frame.pts is None else frame.time
                     start = time if start is None else start
-                    image = reformatter.reformat(frame, format="rgb24").to_ndarray()
+                    image: np.ndarray = reformatter.reformat(frame, format="rgb24").to_ndarray()
                     if turns := round(frame.rotation / 90) % 4:
                         image = cv2.rotate(image, QUARTER_TURNS[turns])
                     yield Frame(image, time - start)

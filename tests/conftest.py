@@ -69,7 +69,7 @@ def python():
 
 @pytest.fixture
 def cli(capsys):
-    """Runs a command that must succeed; `cli.fails` runs one that must give one line and status 2."""
+    """Runs a command that must succeed; `cli.fails` one that must give a line and status 2."""
     from followspot.cli import main
 
     def run(*arguments):

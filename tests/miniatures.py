@@ -82,7 +82,8 @@ def ilsvrc(root, videos=3):
             tracks = [(0, box)] * (index != 2) + [(1, (10, 20, 30, 40))] * (index in (3, 4))
             objects = "".join(
                 f"<object><trackid>{track}</trackid><name>n02084071</name><bndbox>"
-                f"<xmax>{x + w:.0f}</xmax><xmin>{x:.0f}</xmin><ymax>{y + h:.0f}</ymax><ymin>{y:.0f}</ymin>"
+                f"<xmax>{x + w:.0f}</xmax><xmin>{x:.0f}</xmin>"
+                f"<ymax>{y + h:.0f}</ymax><ymin>{y:.0f}</ymin>"
                 "</bndbox><occluded>0</occluded><generated>0</generated></object>"
                 for track, (x, y, w, h) in tracks
             )

@@ -5,5 +5,5 @@ weights: asrf-lite.safetensors
 init_args:
   window_influence: 0.7
   shape_penalty: 0.3
-  size_rate: 0.5
+  size_rate: 0.8
   lost_below: 0.2

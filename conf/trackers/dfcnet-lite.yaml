@@ -4,16 +4,16 @@ network: dfcnet.lite_network.LiteNetwork
 weights: dfcnet-lite.safetensors
 wrappers: [dfcnet.schedule.KeyframeTracker]
 init_args:
-  candidates: 256
+  candidates: 441
   first_negatives: 2000
-  first_rate: 1.0e-3
+  first_rate: 5.0e-3
   first_steps: 30
-  update_rate: 1.0e-3
+  update_rate: 5.0e-3
   update_steps: 5
   mined: 512
-  ridge: 1000
-  score_gain: 1
+  ridge: 300
+  score_gain: 3
   keyframe_interval: 3
-  score_threshold: 2
+  score_threshold: 10
   flow_size: 64
   min_similarity: 0.8

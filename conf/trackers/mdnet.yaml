@@ -3,6 +3,7 @@ class_path: dfcnet.tracker.MdnetTracker
 network: dfcnet.network.MdnetNetwork
 weights: mdnet.safetensors
 importer: dfcnet.imports.from_py_mdnet
+precision: int8
 init_args:
   candidates: 256
   first_negatives: 5000
@@ -12,4 +13,4 @@ init_args:
   update_steps: 15
   mined: 1024
   ridge: 1000
-  score_gain: 1
+  score_gain: 3

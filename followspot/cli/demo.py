@@ -28,8 +28,7 @@ def run(options: argparse.Namespace) -> None:
             truth.append(box)
     frames = track_video(Video(clip), [(load(), truth[0])], table, result)
     boxes = np.loadtxt(table, delimiter=",", skiprows=1, usecols=(3, 4, 5, 6))
-    print(
-        f"Followed the fish for {frames} frames, with a mean IoU of {overlap(boxes, truth).mean():.2f}."
-    )
+    iou = overlap(boxes, truth).mean()
+    print(f"Followed the fish for {frames} frames, with a mean IoU of {iou:.2f}.")
     print(f"Watch: {result.absolute()}\nBoxes: {table.absolute()}")
     print(f"The same as: followspot track {clip} --box {truth[0]} --render out.mp4")

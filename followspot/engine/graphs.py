@@ -40,9 +40,10 @@ def make_graphs(network: "Network", precision: str) -> dict[str, bytes]:
 
     models = export_graphs(network)
     if precision == "int8":
-        from followspot.engine.quantize import quantize_match
+        from followspot.engine.quantize import quantize
 
-        models["match"] = quantize_match(models["match"], network)
+        *_, last = models
+        models[last] = quantize(models[last], network)
     return {name: shrink(model).SerializeToString() for name, model in models.items()}
 
 

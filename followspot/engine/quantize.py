@@ -25,21 +25,23 @@ class _Calibration(quantization.CalibrationDataReader):
     @staticmethod
     def _feeds(network: Network) -> Iterator[dict[str, np.ndarray]]:
         """Drawn search crops of rising contrast, so that ranges cover bright and busy video."""
-        feed = {name: value.numpy() for name, value in network.graphs()["match"].inputs.items()}
-        count, side = feed["search"].shape[:2]
+        *_, graph = network.graphs().values()
+        feed = {name: value.numpy() for name, value in graph.inputs.items()}
+        pixels = next(iter(feed))
+        count, side = feed[pixels].shape[:2]
         for seed in range(CALIBRATION_CLIPS):
             frame, box = next(aquarium(1, seed=seed))
             frame = cv2.addWeighted(frame, 1 + seed / 4, frame, 0, -20 * seed)
             frame = np.ascontiguousarray(np.roll(frame, seed, axis=2))
             zooms = network.geometry.zoom(box.size) * 0.7 ** np.arange(count)
             crops = [crop(frame, box.centre, zoom, side, mean_colour(frame)) for zoom in zooms]
-            yield feed | {"search": np.stack(crops)}
+            yield feed | {pixels: np.stack(crops)}
 
     def get_next(self) -> dict[str, np.ndarray] | None:
         return next(self.feeds, None)
 
 
-def quantize_match(model: onnx.ModelProto, network: Network) -> onnx.ModelProto:
+def quantize(model: onnx.ModelProto, network: Network) -> onnx.ModelProto:
     """Weights take 7 bits, so that sums cannot saturate on a CPU without VNNI."""
     with tempfile.TemporaryDirectory() as folder:
         fused, quantized = Path(folder, "fused.onnx"), Path(folder, "int8.onnx")

@@ -104,7 +104,8 @@ def _speed_chart(comparison: Comparison) -> list[Chart]:
 def _sequence_panel(comparison: Comparison, index: int, summary: dict[str, Any]) -> dict[str, Any]:
     sequence, restarts = comparison.benchmark.sequences[index], comparison.scoring.restarts
     chart = Chart(sequence.name, "frame", "overlap", round_limit(len(sequence)), 720, 140)
-    runs, failures = [entry.first_runs[index] for entry in comparison.entries], {}
+    runs = [entry.first_runs[index] for entry in comparison.entries]
+    failures: dict[int, tuple[int, str]] = {}
     key = "accuracy" if restarts else "success_auc"
     for number, (entry, run) in enumerate(zip(comparison.entries, runs, strict=True)):
         overlaps = np.where(run.status == START, 1, frame_overlaps(run, sequence))

@@ -2,7 +2,6 @@
 
 import re
 import struct
-from collections import defaultdict
 from functools import cached_property
 from pathlib import Path
 
@@ -47,27 +46,22 @@ class ResultFolder:
         return [Path(relative) for relative in files]
 
     @cached_property
-    def _flat_files(self) -> dict[str, list[Path]]:
-        files = defaultdict(list)
-        for path in sorted(self.path.glob("*.*")):
-            if path.suffix.lower() in (".txt", ".csv"):
-                files[path.stem].append(path)
-                if (otb_name := sequence_name(path.stem)) not in (None, path.stem):
-                    files[f"otb/{otb_name}"].append(path)
-        return files
+    def _flat_files(self) -> dict[str, Path]:
+        """By name, and by "otb/" and OTB's own spelling of the name."""
+        paths = [p for p in sorted(self.path.glob("*.*")) if p.suffix.lower() in (".txt", ".csv")]
+        return {
+            key: path for path in paths for key in (path.stem, f"otb/{sequence_name(path.stem)}")
+        }
 
     def files(self, sequence: Sequence) -> list[Path]:
         """One file a repetition; none if the folder has no result for this sequence."""
         name = sequence.name
-        if self.protocol == "ope" and sequence.kind != "got10k" and name in self._flat_files:
-            return self._flat_files[name][:1]
         for folder in (self.path / EXPERIMENTS[self.protocol] / name, self.path / name):
             found = {p.stem: p for p in sorted(folder.glob("*")) if REPETITION.search(p.name)}
             if found:
                 return list(found.values())
-        if self.protocol != "ope":
-            return []
-        return (self._flat_files[name] or self._flat_files[f"{sequence.kind}/{name}"])[:1]
+        flat = self._flat_files.get(name) or self._flat_files.get(f"{sequence.kind}/{name}")
+        return [flat] if flat and self.protocol == "ope" else []
 
     def read(self, sequence: Sequence) -> list[Run]:
         paths = self.files(sequence)

@@ -21,14 +21,14 @@ def speed_tally(runs: list[Run]) -> np.ndarray:
     for run in runs:
         if run.seconds is not None:
             called = np.count_nonzero(run.seconds > 0)
-            totals[:2] += called, np.nansum(run.seconds)
+            totals[:2] += float(called), float(np.nansum(run.seconds))
             if run.keyframes is not None:
-                totals[2:] += run.keyframes, called
+                totals[2:] += np.array([run.keyframes, called])
     return totals
 
 
 def speed_scores(tally: Tally) -> Scores:
-    """Speed is frames over total time. A mean of per-frame rates would flatter keyframe trackers."""
+    """Speed is frames over total time: a mean of rates would flatter keyframe trackers."""
     frames, seconds, keyframes, counted = tally["speed"].tolist()
     scores = {"fps": frames / seconds} if seconds else {}
     return scores | ({"keyframe_ratio": keyframes / counted} if counted else {})

@@ -63,12 +63,15 @@ def test_srfb_is_equations_2_to_9():
     torch.testing.assert_close(block(u), expected, atol=1e-4, rtol=1e-4)
 
 
-def test_msrf_is_equations_10_to_12_with_the_same_gradients():
-    module = MSRF(8, gain=0.5).double()
+@pytest.mark.parametrize("gains", [[0.5] * 4, [0.5, 0.72, 1.125, 18]])
+def test_msrf_is_equations_10_to_12_with_the_same_gradients(gains):
+    module = MSRF(8, gain=0.5, equalise=gains[3] > 1).double()
     torch.nn.init.normal_(module.bias)
     z, x = torch.randn(2, 8, 6, 6).double(), torch.randn(2, 8, 22, 22).double()
     assert [conv.kernel_size[0] for conv in module.convs] == [1, 2, 3, 6]
-    maps = torch.cat([0.5 * slide(conv(z), conv(x)) for conv in module.convs], 1)
+    maps = torch.cat(
+        [g * slide(conv(z), conv(x)) for g, conv in zip(gains, module.convs, strict=True)], 1
+    )
     maps = maps + module.bias[:, None, None]
     ours = correlate(*module(z), x)
     torch.testing.assert_close(ours, maps)

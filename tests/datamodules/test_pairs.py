@@ -28,11 +28,12 @@ def ready(root, sources, kind=PairDataModule, **settings):
 
 
 def fish_box(image, box):
-    """The bounds of the orange and white pixels near `box`."""
+    """The bounds of the largest orange and white blob near `box`."""
     x, y, w, h = np.maximum(np.round(box + np.array([-8, -8, 16, 16])), 0).astype(int)
     mask = np.zeros(image.shape[:2], np.uint8)
-    mask[y : y + h, x : x + w] = image[y : y + h, x : x + w, 0] > 215
-    return cv2.boundingRect(mask)
+    mask[y : y + h, x : x + w] = image[y : y + h, x : x + w, 0] > 190
+    blobs = cv2.connectedComponentsWithStats(mask)[2][1:]
+    return blobs[blobs[:, 4].argmax(), :4]
 
 
 @pytest.mark.parametrize("source", SOURCES[1:], ids=lambda source: source.format)

@@ -9,7 +9,7 @@ from torchvision.ops import roi_align
 import followspot
 from dfcnet import lite_network, sampling
 from dfcnet.head import Head
-from dfcnet.network import MdnetNetwork
+from dfcnet.network import BATCH, MdnetNetwork, box_crops
 from dfcnet.online import Memory, OnlineHead
 from dfcnet.regression import BoxRegressor, box_errors
 from followspot import Box
@@ -42,8 +42,8 @@ def test_a_py_mdnet_checkpoint_gives_the_published_networks_features(tmp_path):
         f"{name}.{k}": v for name, layer in layers.items() for k, v in layer.state_dict().items()
     }
     torch.save({"shared_layers": state}, tmp_path / "mdnet.pth")
-    engine = followspot.load("mdnet", weights=tmp_path / "mdnet.pth").engine
-    crops = torch.randint(256, (10, 107, 107, 3), dtype=torch.uint8)
+    engine = followspot.load("mdnet", weights=tmp_path / "mdnet.pth", precision="fp32").engine
+    crops = torch.randint(256, (BATCH, 107, 107, 3), dtype=torch.uint8)
     expected = crops.permute(0, 3, 1, 2) - 128.0
     for conv in (source.conv1, source.conv2):
         expected = F.max_pool2d(F.local_response_norm(conv(expected).relu(), 2), 3, 2)
@@ -51,6 +51,15 @@ def test_a_py_mdnet_checkpoint_gives_the_published_networks_features(tmp_path):
     np.testing.assert_allclose(engine.run("describe", crops.numpy())[0], expected, atol=1e-3)
     torch.testing.assert_close(engine.network.head.state_dict(), source.head.state_dict())
     assert sum(p.numel() for p in source.parameters()) == pytest.approx(4.43e6, rel=0.005)
+
+
+def test_int8_features_are_close_to_pytorchs(clip):
+    frame, box = clip[0]
+    crops = box_crops(frame, np.array([box, box._replace(x=0)]))
+    engines = (followspot.load("mdnet", backend=name).engine for name in ("onnx", "torch"))
+    assert (
+        np.corrcoef([engine.run("describe", crops)[0].ravel() for engine in engines])[0, 1] > 0.99
+    )
 
 
 def test_pooling_is_roi_align():

@@ -93,3 +93,17 @@ def test_raft_runs_the_weights_in_a_file(clip, tmp_path):
     torch.save({}, tmp_path / "raft.pth")
     with pytest.raises(ValueError, match="RAFT's weights"):
         make_flow("raft", 128, str(tmp_path / "raft.pth"), "cpu")
+
+
+def test_flownet2_runs_the_weights_in_a_file(clip, tmp_path):
+    torch.manual_seed(0)
+    network = pytest.importorskip("ptlflow").get_model("flownet2").eval()
+    torch.save({"state_dict": network.state_dict()}, tmp_path / "flownet2.ckpt")
+    patches = [cv2.resize(frame, (128, 128)) for frame, _ in clip[:2]]
+    field = make_flow("flownet2", 128, str(tmp_path / "flownet2.ckpt"), "cpu")(*patches)
+    from ptlflow.utils.io_adapter import IOAdapter
+
+    inputs = IOAdapter(network, (128, 128)).prepare_inputs([p[..., ::-1].copy() for p in patches])
+    with torch.no_grad():
+        expected = network(inputs)["flows"][0, 0]
+    np.testing.assert_allclose(field, expected.permute(1, 2, 0), atol=0.01)

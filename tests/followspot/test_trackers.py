@@ -9,7 +9,7 @@ from followspot.video import Video
 from tests.miniatures import truth
 
 QUICK_MDNET = {"first_negatives": 200, "first_steps": 20, "candidates": 100, "mined": 128}
-FAST = ["asrf-lite", "dfcnet-lite"]
+FAST = ["asrf-lite", "dfcnet-lite", "hybrid"]
 
 
 def follow(tracker, frames, box):
@@ -49,7 +49,8 @@ def test_onnx_and_pytorch_agree(clip):
     onnx, torch = (
         boxes_on(clip, followspot.load("asrf-lite", backend=b)) for b in ("onnx", "torch")
     )
-    np.testing.assert_allclose(onnx, torch, atol=0.1)
+    np.testing.assert_allclose(onnx[:3], torch[:3], atol=0.01)
+    assert overlap(onnx, torch).min() > 0.97  # rounding grows as each box moves the next crop
 
 
 def test_a_gpu_agrees_with_the_cpu(clip):

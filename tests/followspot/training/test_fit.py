@@ -25,7 +25,9 @@ SHORT_RUNS = {
         ":", ":\t"
     ),
     "dfcnet/mdnet-shipped": f"{DOMAINS} --model.initial_weights {SHIPPED / 'mdnet.safetensors'}",
-    "dfcnet/lite": f"{DOMAINS} {OFFLINE} --trainer.limit_val_batches 1",
+    "dfcnet/lite-features": f"{PAIRS} --model.backbone_weights {SHIPPED / 'asrf-lite.safetensors'}",
+    "dfcnet/lite": f"{DOMAINS} --model.initial_weights {SHIPPED / 'dfcnet-lite.safetensors'} "
+    "--trainer.limit_val_batches 1",
 }
 
 
@@ -84,7 +86,12 @@ def test_the_papers_configs_differ_only_in_their_switches():
 @pytest.mark.parametrize(
     ("config", "options", "key", "factor"),
     [
-        ("asrf/full", f"--data.pairs_per_epoch 40 {NO_VALIDATION}", "train/loss", 0.6),
+        (
+            "asrf/full",
+            f"--data.pairs_per_epoch 120 --data.batch_size 4 {NO_VALIDATION}",
+            "train/loss",
+            0.6,
+        ),
         ("asrf/lite", "--data.pairs_per_epoch 320 --data.batch_size 8", "train/loss_3x3", 0.85),
         ("dfcnet/lite", "--data.steps_per_epoch 30 --data.frames_per_step 2", "train/loss", 0.6),
     ],
@@ -109,7 +116,8 @@ def test_wandb_is_offline_and_inside_the_run(python, command, tmp_path):
 
 
 def test_another_logger_needs_neither_wandb_nor_av(python, command):
-    code = "import sys; sys.modules.update(wandb=None, av=None); import followspot.__main__ as m; print(m.main())"
+    code = "import sys; sys.modules.update(wandb=None, av=None)\n"
+    code += "from followspot.cli import main; print(main())"
     assert python("-c", code, *command("asrf/lite")).split()[-1] == "0"
 
 

@@ -1,0 +1,9 @@
+# The two papers joined: asrf-lite and an online head on keyframes, and checked flow between them.
+extends: asrf-lite
+wrappers: [dfcnet.adaptive.AdaptiveTracker, dfcnet.schedule.KeyframeTracker]
+init_args:
+  calibration: [2.0, 5.0, -2.0]
+  keyframe_interval: 3
+  score_threshold: 1
+  flow_size: 64
+  min_similarity: 0.8

@@ -1,0 +1,127 @@
+"""A tracker that learns online, knows when it is lost, and looks for the target again."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from dfcnet.appearance import Appearance, describe
+from dfcnet.scan import scan
+from followspot.boxes import Box
+from followspot.survey import Survey, Surveyor
+from followspot.target import sigmoid
+from followspot.tracker import Estimate, Tracker
+
+PEAKS, WEAKEST_PEAK = 3, 0.1
+NEIGHBOURS = np.array([(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y], float)
+# Calibrated logits. The target is lost below 0, but the box follows a plausible candidate.
+PLAUSIBLE, WORTH_LEARNING, FOUND_ELSEWHERE = -2.0, 1.0, 2.5
+PATIENCE = 2  # lost frames before the search widens
+
+
+class Candidate(NamedTuple):
+    survey: Survey
+    cell: int
+    description: np.ndarray
+    likeness: float  # the online head's opinion, from about 0 to 1
+    logit: float  # calibrated
+
+
+class AdaptiveTracker(Tracker):
+    """Adds DFCNet's online learning to a Siamese tracker, on features that it computes anyway.
+
+    Args:
+        calibration: a, b and c of the logit a x the network's logit + b x likeness + c.
+        rerank: The online head helps to choose between the network's peaks.
+        refresh: The Siamese template takes in recent frames.
+        search: While lost, look ever farther for the target.
+    """
+
+    def __init__(
+        self,
+        tracker: Surveyor,
+        calibration: list[float],
+        rerank: bool = True,
+        refresh: bool = True,
+        search: bool = True,
+    ) -> None:
+        self.tracker, self.calibration = tracker, calibration
+        self.rerank, self.refresh, self.search = rerank, refresh, search
+
+    def start(self, frame: np.ndarray, box: Box) -> float:
+        self.tracker.init(frame, box)
+        self.target = target = self.tracker.target
+        survey = self.tracker.survey(frame, target.centre, target.zoom)
+        others = [self._describe_at(survey, offset) for offset in NEIGHBOURS]
+        self.appearance = Appearance(self._describe_at(survey, np.zeros(2)), others)
+        self.learnt = self.lost_for = 0
+        return self._candidates(survey, self.tracker.merits(survey))[0].logit
+
+    def relocate(self, box: Box) -> None:
+        self.tracker.relocate(box)
+
+    def step(self, frame: np.ndarray) -> Estimate:
+        target = self.target
+        survey = self.tracker.survey(frame, target.centre, target.zoom)
+        best, *rivals = self._candidates(survey, self.tracker.merits(survey))
+        self.lost_for = self.lost_for + 1 if best.logit < 0 else 0
+        if self.lost_for == 1:
+            self.views = scan(target.centre, survey.side, target.frame_size)
+        if self.search and self.lost_for > PATIENCE and (found := self._look_farther(frame)):
+            best, self.lost_for = found, 0
+            target.move(*np.split(best.survey.boxes[:, best.cell], 2))
+        elif best.logit > PLAUSIBLE:
+            self.tracker.accept(survey, best.cell)
+            if best.logit > WORTH_LEARNING:
+                self._learn(frame, best, rivals)
+        return Estimate(target.box, sigmoid(best.logit), best.logit, lost=best.logit < 0)
+
+    def _describe_at(self, survey: Survey, offset: np.ndarray) -> np.ndarray:
+        """The target's box, moved by `offset` times its size."""
+        centre, size = self.target.centre, self.target.size
+        return describe(survey, np.concatenate([centre + offset * size, size]))
+
+    def _candidates(self, survey: Survey, merits: np.ndarray) -> list[Candidate]:
+        """The separate peaks of `merits`, the best first."""
+        found: list[Candidate] = []
+        left, (a, b, c) = merits.copy(), self.calibration
+        for _ in range(PEAKS):
+            cell = int(left.argmax())
+            if found and (left[cell] <= 0 or survey.scores[cell] < WEAKEST_PEAK):
+                break
+            box = survey.boxes[:, cell]
+            left[(np.abs(survey.boxes[:2] - box[:2, None]) < box[2:, None] / 2).all(0)] = 0
+            description = describe(survey, box)
+            likeness = self.appearance(description)
+            logit = a * float(survey.logits[cell]) + b * likeness + c
+            found.append(Candidate(survey, cell, description, likeness, logit))
+        if self.rerank:
+            found.sort(key=lambda peak: -merits[peak.cell] * max(peak.likeness, 0.05))
+        return found
+
+    def _look_farther(self, frame: np.ndarray) -> Candidate | None:
+        """The target in the scan's next views, if a second look that is centred on it agrees."""
+        seen = []
+        for centre, zoom in next(self.views):
+            survey = self.tracker.survey(frame, centre, zoom * self.target.zoom)
+            seen += self._candidates(survey, survey.scores)
+        best = max(seen, key=lambda candidate: candidate.logit)
+        if best.logit < 0:
+            return None
+        box = best.survey.boxes[:, best.cell]
+        survey = self.tracker.survey(frame, box[:2], self.target.geometry.zoom(box[2:]))
+        best = self._candidates(survey, survey.scores)[0]
+        return best if best.logit > FOUND_ELSEWHERE else None
+
+    def _learn(self, frame: np.ndarray, best: Candidate, rivals: list[Candidate]) -> None:
+        """The work is spread over four frames, so that none stalls."""
+        self.learnt += 1
+        turn, phase = divmod(self.learnt, 4)
+        if phase % 2:
+            self.appearance.positives.append(best.description)
+            self.appearance.negatives.extend(rival.description for rival in rivals)
+        elif phase == 2:
+            neighbour = self._describe_at(best.survey, NEIGHBOURS[turn % len(NEIGHBOURS)])
+            self.appearance.negatives.append(neighbour)
+            self.appearance.fit()
+        elif self.refresh:
+            self.tracker.refresh(frame)

@@ -1,0 +1,29 @@
+"""Where to look for a lost target: ever farther from where it was, until the frame is covered."""
+
+import math
+from collections.abc import Iterator
+from itertools import cycle
+
+import numpy as np
+
+STEP = 0.6  # of a view's side, so that a target is well inside some view
+LEAST_STEP = 16  # pixels
+SWEEP_FRAMES, MOST_VIEWS = 20, 6
+ZOOMS = (0.85, 0.5, 0.85, 1.4)  # the target may come back at another size
+
+
+def scan(
+    origin: np.ndarray, side: float, frame_size: np.ndarray
+) -> Iterator[list[tuple[np.ndarray, float]]]:
+    """For each frame, a few views: their centres, and their zooms relative to views of `side`."""
+    for zoom in cycle(ZOOMS):
+        counts = np.ceil(frame_size / (max(STEP * side / zoom, LEAST_STEP))).astype(int)
+        axes = [
+            (np.arange(count) + 0.5) * size / count
+            for count, size in zip(counts, frame_size, strict=True)
+        ]
+        centres = np.stack(np.meshgrid(*axes), -1).reshape(-1, 2)
+        centres = centres[np.square(centres - origin).sum(1).argsort()]
+        share = min(math.ceil(len(centres) / SWEEP_FRAMES), MOST_VIEWS)
+        for first in range(0, len(centres), share):
+            yield [(centre, zoom) for centre in centres[first : first + share]]
