@@ -31,10 +31,8 @@ class MultiDomainModule(TrackerModule):
         if not hasattr(self, "fc6"):  # only training uses it
             del checkpoint["state_dict"]["fc6"]
 
-    def sample(
-        self, batch: dict[str, Any], *wanted: tuple[Sampler, int]
-    ) -> tuple[list[np.ndarray], list[Tensor]]:
-        """For each sampler and count: (V, n, 4) boxes over the V views, and their features."""
+    def sample(self, batch: dict[str, Any], *wanted: tuple[Sampler, int]) -> list[Tensor]:
+        """For each sampler and count: the (V, n, D) features of boxes over the V views."""
         views, targets = batch["views"], [Box(*box) for box in batch["boxes"].tolist()]
         rng, area = np.random.default_rng(batch["seed"]), Box(0, 0, *views.shape[1:3])
         boxes = [
@@ -42,7 +40,7 @@ class MultiDomainModule(TrackerModule):
             for sampler, count in wanted
         ]
         features = self.network(views, np.concatenate(boxes, 1))
-        return boxes, features.split([part.shape[1] for part in boxes], 1)
+        return features.split([part.shape[1] for part in boxes], 1)
 
     def domain_loss(self, batch: dict[str, Any], positives: Tensor, negatives: Tensor) -> Tensor:
         """Of more negatives than a batch takes, the hardest count."""
@@ -75,7 +73,7 @@ class MdnetModule(MultiDomainModule):
 
     def training_step(self, batch: dict[str, Any], index: int) -> Tensor:
         wanted = (PRETRAINING_POSITIVES, POSITIVE_BATCH), (PRETRAINING_NEGATIVES, NEGATIVE_BATCH)
-        return self.domain_loss(batch, *self.sample(batch, *wanted)[1])
+        return self.domain_loss(batch, *self.sample(batch, *wanted))
 
     def configure_optimizers(self) -> OptimizerLRScheduler:
         convolutions = [p for name, p in self.network.named_parameters() if name.startswith("conv")]
@@ -102,7 +100,7 @@ class LiteModule(MultiDomainModule):
 
     def training_step(self, batch: dict[str, Any], index: int) -> Tensor:
         wanted = (PRETRAINING_POSITIVES, POSITIVE_BATCH), (AROUND, 512)
-        return self.domain_loss(batch, *self.sample(batch, *wanted)[1])
+        return self.domain_loss(batch, *self.sample(batch, *wanted))
 
     def configure_optimizers(self) -> OptimizerLRScheduler:
         return sgd([], [*self.network.head.parameters(), self.fc6], self.learning_rate)

@@ -69,14 +69,7 @@ def run(options: argparse.Namespace) -> None:
     names = distinct_names(list(map(_identifying_path, trackers)))
     folders = {name: options.out / name for name in names}
     for tracker, folder in zip(trackers, folders.values(), strict=True):
-        if any(
-            path.resolve().is_relative_to(folder.resolve())
-            for path in (options.root, *map(Path, set(trackers) - set(preset_names())))
-        ):
-            raise InputError(
-                f"the results would go to {folder}, which holds an input: choose another --out"
-            )
-        evaluate(tracker, settings, ready, scoring.protocol, folder, workers)
+        evaluate(tracker, settings, options.root, ready, scoring.protocol, folder, workers)
     if is_unlabelled(ready[0]):
         print(
             f"The truth is secret. Zip each tracker's folder in {options.out} for GOT-10k's server."

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from followspot.datasets.sequence import Sequence
+from followspot.errors import InputError
 from followspot.evaluation.run import Run
 from followspot.storage import write_text
 
@@ -17,7 +18,7 @@ class Ledger:
         self.folder, self.protocol = folder, protocol
 
     def claim(self, identity: dict[str, Any], trained_on: list[str]) -> None:
-        """Takes the folder for one tracker. Any other results in it are moved aside, not lost."""
+        """Takes the folder for one tracker. Another run's results are moved aside, not lost."""
         record = {
             "identity": json.loads(json.dumps(identity, default=str)),
             "trained_on": trained_on,
@@ -25,6 +26,8 @@ class Ledger:
         if self._read(self.folder / "run.json") == record:
             return
         if any(self.folder.glob("[!.]*")):
+            if not (self.folder / "run.json").exists():
+                raise InputError(f"{self.folder} holds other files: choose another --out")
             places = (self.folder.parent / "replaced" / f"{self.folder.name}-{n}" for n in count(1))
             aside = next(place for place in places if not place.exists())
             aside.parent.mkdir(exist_ok=True)

@@ -28,6 +28,7 @@ _tracker: Tracker  # a worker's own
 def evaluate(
     name: str,
     options: dict[str, Any],
+    root: Path,
     sequences: list[Sequence],
     protocol: str,
     folder: Path,
@@ -38,9 +39,11 @@ def evaluate(
     tracker = load(
         name, **options | {"device": devices[0]}
     )  # fails early, and fills the graph cache
-    identity, trained_on = identify(name, **options | {"device": devices[0].partition(":")[0]})
+    identity, trained_on = identify(
+        name, **options | {"device": devices[0].partition(":")[0], "threads": None}
+    )
     ledger, results = Ledger(folder, protocol), ResultFolder(folder, protocol)
-    ledger.claim(identity, trained_on)
+    ledger.claim(identity | {"data": root.resolve()}, trained_on)
     waiting = [sequence for sequence in sequences if ledger.keyframes(sequence) is None]
     if min(workers, len(waiting)) > 1:
         shares = [

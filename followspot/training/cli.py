@@ -60,8 +60,17 @@ class TrainingCLI(LightningCLI):
     def before_instantiate_classes(self) -> None:
         config = self.config[str(self.subcommand)]
         trainer = config.trainer
-        if config.ckpt_path and Path(config.ckpt_path).suffix == ".ckpt":
+        if config.ckpt_path and config.ckpt_path not in ("best", "last"):
+            if Path(config.ckpt_path).suffix != ".ckpt":
+                raise InputError(
+                    "--ckpt_path takes a .ckpt file; weights go to --model.initial_weights"
+                )
             WeightsFile.open(Path(config.ckpt_path))  # a clear error for a foreign file
+        has_weights = config.ckpt_path or config.get("model.init_args.initial_weights")
+        if self.subcommand != "fit" and not has_weights:
+            raise InputError(
+                "name the weights to score, with --ckpt_path or --model.initial_weights"
+            )
         if trainer.default_root_dir is None:
             name = f"runs/{datetime.now():%Y%m%d-%H%M%S}"
             trainer.default_root_dir = os.environ.setdefault(RUN_VARIABLE, name)

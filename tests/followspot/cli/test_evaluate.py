@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import numpy as np
 import pytest
@@ -48,8 +49,9 @@ def test_results_are_one_based_and_score_the_same_again(evaluate, cli, otb, tmp_
     assert json.loads((tmp_path / "again/summary.json").read_text())["asrf-lite"] == scores
 
 
-def test_workers_give_the_same_boxes(evaluate, otb):
+def test_workers_give_the_same_boxes(evaluate, otb, tmp_path):
     alone = evaluate(otb)["by_sequence"]
+    shutil.rmtree(tmp_path / "out")
     together = evaluate(otb, "--workers", 2)["by_sequence"]
     assert [s["ao"] for s in together.values()] == pytest.approx(
         [s["ao"] for s in alone.values()], abs=1e-3
@@ -61,7 +63,7 @@ def test_a_stopped_run_redoes_only_what_is_unfinished_or_damaged(evaluate, otb, 
     before = stamps(folder)
     (folder / ".finished/ope/Coke.json").unlink()
     (folder / "Deer.txt").write_text("1,2,3")
-    assert evaluate(otb)["ao"] == whole
+    assert evaluate(otb, "--workers", 2)["ao"] == pytest.approx(whole, abs=1e-3)
     assert [name for name, stamp in stamps(folder).items() if stamp == before[name]] == ["Boy"]
 
 
@@ -69,6 +71,12 @@ def test_results_of_other_options_are_neither_reused_nor_lost(evaluate, otb, tmp
     plain, old = evaluate(otb)["ao"], (tmp_path / "out/asrf-lite/Boy.txt").read_text()
     assert evaluate(otb, "--set", "size_rate=0")["ao"] != plain
     assert (tmp_path / "out/replaced/asrf-lite-1/Boy.txt").read_text() == old
+
+
+def test_a_folder_that_is_not_ours_is_left_alone(cli, otb, tmp_path):
+    miniatures.write_rows(tmp_path / "asrf-lite/mine.txt", [1])
+    assert "other files" in cli.fails("evaluate", otb, "--tracker", "asrf-lite", "--out", tmp_path)
+    assert list(stamps(tmp_path / "asrf-lite")) == ["mine"]
 
 
 def test_a_sequence_with_missing_frames_is_left_out(evaluate, otb):

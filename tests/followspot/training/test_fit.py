@@ -131,6 +131,14 @@ def test_a_run_is_never_overwritten_but_resumes(cli, command, tmp_path):
     assert torch.load(last)["global_step"] == 4 and "this" not in sys.modules
 
 
+def test_a_runs_own_config_tests_its_checkpoint(cli, command, data_root, tmp_path):
+    cli(*command("asrf/lite"))
+    test = "test", "--config", tmp_path / "run/config.yaml", "--data.test_root", data_root / "vot"
+    assert "name the weights" in cli.fails(*test)
+    cli(*test, "--ckpt_path", tmp_path / "run/checkpoints/best.ckpt")
+    assert len(logged(tmp_path, "test/accuracy")) == 1
+
+
 def test_validate_test_and_evaluate_agree(cli, command, data_root, tmp_path):
     weights, videos = (
         f"--model.initial_weights {SHIPPED / 'asrf-lite.safetensors'}",
