@@ -16,10 +16,10 @@ from followspot.presets import DEFAULT
 DRIVERS = Path(__file__).with_name("toolkit_drivers.py")
 
 
-def timed(command: list[object]) -> tuple[float, str]:
-    """The seconds of the fastest of three runs, and the last line printed. {} is a new folder."""
+def timed(command: list[object], repeats: int) -> tuple[float, str]:
+    """The seconds of the fastest run, and the last line printed. {} is a new folder."""
     times = []
-    for _ in range(3):
+    for _ in range(repeats):
         with tempfile.TemporaryDirectory() as folder:
             start = time.perf_counter()
             arguments = [folder if part == "{}" else str(part) for part in command]
@@ -38,6 +38,7 @@ def main() -> None:
     parser.add_argument("--pysot", help="a checkout whose toolkit can be imported")
     parser.add_argument("--otb", help="an OTB folder")
     parser.add_argument("--tracker", default=DEFAULT)
+    parser.add_argument("--repeats", type=int, default=1)
     options = parser.parse_args()
     ours, theirs = [sys.executable, "-m", "followspot"], [options.python, DRIVERS]
     commands: dict[str, list[object]] = {}
@@ -59,7 +60,7 @@ def main() -> None:
         commands["got10k"] = [*theirs, "got10k", options.otb, options.tracker, "{}"]
     print("| command | seconds | EAO or AUC |\n|---|---|---|")
     for name, command in commands.items():
-        print("| {} | {:.1f} | {} |".format(name, *timed(command)), flush=True)
+        print("| {} | {:.1f} | {} |".format(name, *timed(command, options.repeats)), flush=True)
 
 
 if __name__ == "__main__":

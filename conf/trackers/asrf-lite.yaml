@@ -3,7 +3,7 @@ class_path: asrf.lite_tracker.LiteTracker
 network: asrf.lite_network.LiteNetwork
 weights: asrf-lite.safetensors
 init_args:
-  window_influence: 0.7
+  window_influence: 0.85
   shape_penalty: 0.3
   size_rate: 0.8
   lost_below: 0.2
