@@ -18,7 +18,7 @@ from followspot.weights_file import SHIPPED, SUFFIXES, WeightsFile
 if TYPE_CHECKING:
     from followspot.network import Network
 
-DEFAULT = "asrf-lite"
+DEFAULT = "hybrid"
 _PACKAGE = Path(__file__).parent
 CONF = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parent / "conf"
 

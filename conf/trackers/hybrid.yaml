@@ -2,7 +2,7 @@
 extends: asrf-lite
 wrappers: [dfcnet.adaptive.AdaptiveTracker, dfcnet.schedule.KeyframeTracker]
 init_args:
-  calibration: [1.15, 8.35, -5.37]  # a logistic fit of IoU over 0.3, on validation videos
+  calibration: [2.0, 5.0, -2.0]
   keyframe_interval: 3
   score_threshold: 1
   flow_size: 64
