@@ -17,6 +17,7 @@ COLOURS = ((255, 214, 10), (10, 220, 255), (255, 90, 200), (120, 255, 90), (255,
 LOST_COLOUR = (255, 60, 60)
 VIDEO_SUFFIXES = (".mp4", ".mov", ".mkv")
 TIME_BASE = Fraction(1, 90_000)
+ENCODING = {"preset": "superfast", "tune": "zerolatency", "crf": "20"}  # it holds few frames
 BT601 = 6  # FFmpeg's SMPTE170M: the matrix that its conversion from RGB uses
 
 
@@ -47,9 +48,7 @@ class VideoWriter:
                 f"cannot write {path}: its name must end in one of {', '.join(VIDEO_SUFFIXES)}"
             )
         self.container = av.open(str(path.absolute()), "w")
-        self.stream = self.container.add_stream(
-            "libx264", rate, {"preset": "superfast", "crf": "20"}
-        )
+        self.stream = self.container.add_stream("libx264", rate, ENCODING)
         self.stream.pix_fmt, self.stream.time_base = "yuv420p", TIME_BASE
         self.stream.codec_context.time_base = TIME_BASE
         self.stream.codec_context.colorspace = BT601

@@ -14,6 +14,7 @@ from followspot.errors import InputError
 from followspot.images import image_names, read_image
 
 FOLDER_RATE = Fraction(30)
+DECODING_THREADS = 3  # each holds frames
 QUARTER_TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
 
 
@@ -65,7 +66,7 @@ class Video:
         count, start, reformatter = 0, None, VideoReformatter()
         with self._open() as container:
             stream = container.streams.video[0]
-            stream.thread_type = "AUTO"
+            stream.thread_type, stream.thread_count = "AUTO", DECODING_THREADS
             try:
                 for frame in container.decode(stream):
                     time = float(count / self.rate) if frame.pts is None else frame.time

@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 import onnx
 import onnxruntime as ort
+from onnx import numpy_helper
 from onnxruntime import quantization
 
 from followspot.crops import crop, mean_colour
@@ -41,6 +42,37 @@ class _Calibration(quantization.CalibrationDataReader):
         return next(self.feeds, None)
 
 
+def _split_groups(model: onnx.ModelProto) -> onnx.ModelProto:
+    """Each two-group convolution as two plain ones, which have a faster int8 kernel."""
+    graph, make = model.graph, onnx.helper.make_node
+    weights = {item.name: numpy_helper.to_array(item) for item in graph.initializer}
+    relus = {node.input[0]: node for node in graph.node if node.op_type == "Relu"}
+    nodes, absorbed = [], set()
+    for node in graph.node:
+        settings = {item.name: onnx.helper.get_attribute_value(item) for item in node.attribute}
+        if settings.pop("group", 1) != 2 or node.output[0] not in relus:
+            nodes += [] if node.output[0] in absorbed else [node]
+            continue
+        absorbed.add(output := relus[node.output[0]].output[0])
+        inputs, sums, outputs = ([f"{output}.{role}{n}" for n in (0, 1)] for role in "xsy")
+        nodes.append(make("Split", node.input[:1], inputs, axis=1, num_outputs=2))
+        for half in (0, 1):
+            names = [f"{name}.{half}" for name in node.input[1:]]
+            for whole, name in zip(node.input[1:], names, strict=True):
+                graph.initializer.append(
+                    numpy_helper.from_array(np.split(weights[whole], 2)[half], name)
+                )
+            nodes.append(make("Conv", [inputs[half], *names], [sums[half]], **settings))
+            nodes.append(make("Relu", [sums[half]], [outputs[half]]))
+        nodes.append(make("Concat", outputs, [output], axis=1))
+    del graph.node[:]
+    graph.node.extend(nodes)
+    used = {name for node in nodes for name in node.input}
+    for unused in [item for item in graph.initializer if item.name not in used]:
+        graph.initializer.remove(unused)
+    return model
+
+
 def quantize(model: onnx.ModelProto, network: Network) -> onnx.ModelProto:
     """Weights take 7 bits, so that sums cannot saturate on a CPU without VNNI."""
     with tempfile.TemporaryDirectory() as folder:
@@ -52,10 +84,10 @@ def quantize(model: onnx.ModelProto, network: Network) -> onnx.ModelProto:
         logging.disable(logging.WARNING)
         try:
             quantization.quantize_static(
-                fused,
+                _split_groups(onnx.load(fused)),
                 quantized,
                 _Calibration(network),
-                op_types_to_quantize=["Conv", "Relu", "MaxPool"],
+                op_types_to_quantize=["Conv", "Relu", "MaxPool", "Split", "Concat"],
                 per_channel=True,
                 reduce_range=True,
                 activation_type=quantization.QuantType.QUInt8,
