@@ -20,7 +20,7 @@ def main(config: Path, root: Path, pairs: int, rounds: int, overrides: list[str]
     content = yaml.safe_load(config.read_bytes())
     settings = [f"--{key}={json.dumps(content[key])}" for key in ("model", "data")]
     settings += [f"--data.root={root}", "--data.num_workers=0", *overrides]
-    parts = parser.instantiate_classes(parser.parse_args(settings))
+    parts = parser.instantiate(parser.parse_args(settings))
     parts.data.setup("fit")
     dataset = parts.data.pairs(parts.model.geometry, 0)
     cv2.setNumThreads(0)
