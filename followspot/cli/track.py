@@ -50,4 +50,8 @@ def run(options: argparse.Namespace) -> None:
     start = time.perf_counter()
     frames = track_video(video, targets, out, options.render)
     print(f"Tracked {frames} frames at {frames / (time.perf_counter() - start):.0f} fps.")
+    if frames < (video.length or 0):
+        print(
+            f"The video ended after {frames} of the {video.length} frames that its header states."
+        )
     print(f"Boxes: {out}" + (f"\nVideo: {options.render}" if options.render else ""))

@@ -1,5 +1,6 @@
 import csv
 
+import av
 import numpy as np
 import pytest
 
@@ -44,6 +45,16 @@ def test_a_bad_frame_keeps_the_boxes_so_far(cli, clip, tmp_path):
     (tmp_path / "frames/4.jpg").write_bytes(b"broken")
     assert "4.jpg" in cli.fails("track", "frames", "--box", "5,5,40,40", "--render", "a.mp4")
     assert len(rows_of(tmp_path / "boxes.csv")) == len(list(Video(tmp_path / "a.mp4"))) == 3
+
+
+def test_a_video_cut_short_says_where_it_ended(cli, clip, tmp_path):
+    with av.open(path := tmp_path / "cut.avi", "w") as container:
+        stream = container.add_stream("mjpeg", 30, width=320, height=240, pix_fmt="yuvj420p")
+        for frame, _ in clip:
+            container.mux(stream.encode(av.VideoFrame.from_ndarray(frame, "rgb24")))
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+    output = cli("track", path, "--box", clip[0][1])
+    assert f"after {len(rows_of(tmp_path / 'boxes.csv'))} of the 30 frames" in output
 
 
 @pytest.mark.parametrize(
