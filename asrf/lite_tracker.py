@@ -10,7 +10,6 @@ from followspot.target import Target
 from followspot.tracker import Estimate
 
 WINDOW_SHARPNESS = 3.0
-RECENT_SHARE, REFRESH_RATE = 0.4, 0.3  # the rest of a refreshed template stays the first frame's
 
 
 class LiteTracker(Surveyor):
@@ -35,9 +34,10 @@ class LiteTracker(Surveyor):
         self.size_rate, self.lost_below = size_rate, lost_below
 
     def start(self, frame: np.ndarray, box: Box) -> float:
-        self.target = Target(frame, box, self.engine.geometry)
-        self.first = self.template = self._template(frame)
-        return float(self.survey(frame, self.target.centre, self.target.zoom).logits.max())
+        self.target = target = Target(frame, box, self.engine.geometry)
+        size = (target.size * target.zoom).astype(np.float32)
+        self.template = self.engine.run("remember", target.exemplar(frame)[None], size[None])
+        return float(self.survey(frame, target.centre, target.zoom).logits.max())
 
     def step(self, frame: np.ndarray) -> Estimate:
         survey = self.survey(frame, self.target.centre, self.target.zoom)
@@ -48,17 +48,6 @@ class LiteTracker(Surveyor):
 
     def relocate(self, box: Box) -> None:
         self.target.move(box.centre, box.size)
-
-    def _template(self, frame: np.ndarray) -> list[np.ndarray]:
-        size = (self.target.size * self.target.zoom).astype(np.float32)
-        return self.engine.run("remember", self.target.exemplar(frame)[None], size[None])
-
-    def refresh(self, frame: np.ndarray) -> None:
-        parts = zip(self.template, self.first, self._template(frame), strict=True)
-        self.template = [
-            old + REFRESH_RATE * (first + RECENT_SHARE * (now - first) - old)
-            for old, first, now in parts
-        ]
 
     def survey(self, frame: np.ndarray, centre: np.ndarray, zoom: float) -> Survey:
         side = self.engine.geometry.search_size

@@ -32,7 +32,6 @@ class AdaptiveTracker(Tracker):
     Args:
         calibration: a, b and c of the logit a x the network's logit + b x likeness + c.
         rerank: The online head helps to choose between the network's peaks.
-        refresh: The Siamese template takes in recent frames.
         search: While lost, look ever farther for the target.
     """
 
@@ -41,11 +40,10 @@ class AdaptiveTracker(Tracker):
         tracker: Surveyor,
         calibration: list[float],
         rerank: bool = True,
-        refresh: bool = True,
         search: bool = True,
     ) -> None:
         self.tracker, self.calibration = tracker, calibration
-        self.rerank, self.refresh, self.search = rerank, refresh, search
+        self.rerank, self.search = rerank, search
 
     def start(self, frame: np.ndarray, box: Box) -> float:
         self.tracker.init(frame, box)
@@ -72,7 +70,7 @@ class AdaptiveTracker(Tracker):
         elif best.logit > PLAUSIBLE:
             self.tracker.accept(survey, best.cell)
             if best.logit > WORTH_LEARNING:
-                self._learn(frame, best, rivals)
+                self._learn(best, rivals)
         return Estimate(target.box, sigmoid(best.logit), best.logit, lost=best.logit < 0)
 
     def _describe_at(self, survey: Survey, offset: np.ndarray) -> np.ndarray:
@@ -112,8 +110,8 @@ class AdaptiveTracker(Tracker):
         best = self._candidates(survey, survey.scores)[0]
         return best if best.logit > FOUND_ELSEWHERE else None
 
-    def _learn(self, frame: np.ndarray, best: Candidate, rivals: list[Candidate]) -> None:
-        """The work is spread over four frames, so that none stalls."""
+    def _learn(self, best: Candidate, rivals: list[Candidate]) -> None:
+        """Samples are stored on odd turns and the head is fitted on every fourth."""
         self.learnt += 1
         turn, phase = divmod(self.learnt, 4)
         if phase % 2:
@@ -123,5 +121,3 @@ class AdaptiveTracker(Tracker):
             neighbour = self._describe_at(best.survey, NEIGHBOURS[turn % len(NEIGHBOURS)])
             self.appearance.negatives.append(neighbour)
             self.appearance.fit()
-        elif self.refresh:
-            self.tracker.refresh(frame)

@@ -34,7 +34,3 @@ class Surveyor(Tracker):
     @abstractmethod
     def accept(self, survey: Survey, cell: int) -> None:
         """Move the target to this cell's box."""
-
-    @abstractmethod
-    def refresh(self, frame: np.ndarray) -> None:
-        """Learn what the target looks like now."""

@@ -35,10 +35,11 @@ def test_while_lost_it_learns_nothing_and_then_finds_the_target_elsewhere():
     tracker.init(frame, box)
     assert [tracker.update(frame).keyframe for _ in range(3)] == [False, False, True]
     adaptive = tracker.tracker
-    before = copy.deepcopy([adaptive.appearance.weights, adaptive.tracker.template])
+    before = copy.deepcopy(vars(adaptive.appearance))
     gone = [tracker.update(np.full_like(frame, 90)) for _ in range(12)]
     assert all(estimate.lost and estimate.score < 0.5 for estimate in gone)
-    np.testing.assert_equal([adaptive.appearance.weights, adaptive.tracker.template], before)
+    for name, value in vars(adaptive.appearance).items():
+        np.testing.assert_array_equal(value, before[name])
     shift = 60 - round(box.x)
     *_, last = (tracker.update(np.roll(frame, shift, 1)) for _ in range(30))
     assert not last.lost and overlap(last.box, box._replace(x=60)) > 0.6
