@@ -66,7 +66,6 @@ class Contender:
             Run.blank(len(boxes)),
             boxes=boxes,
             seconds=np.full(len(boxes), seconds / len(boxes)),
-            keyframes=None,
         )
 
 

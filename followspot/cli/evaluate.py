@@ -2,7 +2,6 @@
 
 import argparse
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 from followspot.cli.benchmark_options import (
@@ -54,7 +53,8 @@ def run(options: argparse.Namespace) -> None:
     from followspot.evaluation.runner import evaluate
 
     benchmark, scoring = open_benchmark(options)
-    ready = [sequence for sequence in benchmark.sequences if sequence.has_frames]
+    runnable = benchmark.with_frames()
+    ready = runnable.sequences
     if not ready:
         raise InputError(f"{options.root} has truth, but no sequence has all of its frames")
     if incomplete := [sequence.name for sequence in benchmark.sequences if sequence not in ready]:
@@ -75,4 +75,4 @@ def run(options: argparse.Namespace) -> None:
             f"The truth is secret. Zip each tracker's folder in {options.out} for GOT-10k's server."
         )
     else:
-        publish(Comparison(replace(benchmark, sequences=ready), scoring, folders), options.out)
+        publish(Comparison(runnable, scoring, folders), options.out)

@@ -1,6 +1,6 @@
 """A set of sequences, and how much of a published benchmark it is."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -22,6 +22,10 @@ class Benchmark:
     sequences: list[Sequence]
     members: list[str] | int  # the whole benchmark's sequences, or just their number
     year: int | None = None
+
+    def with_frames(self) -> "Benchmark":
+        """The part that a tracker can run on."""
+        return replace(self, sequences=[s for s in self.sequences if s.has_frames])
 
     @property
     def _counts(self) -> tuple[int, int, int]:

@@ -1,6 +1,7 @@
 """OTB: a folder a video as distributed, or a flat folder of truth files."""
 
 import re
+from functools import cache
 from pathlib import Path
 
 from followspot.datasets.benchmark import Benchmark, catalogue
@@ -18,6 +19,7 @@ def sequence_name(text: str) -> str | None:
     return _names_by_key().get("human4" if key == "human42" else key)
 
 
+@cache
 def _names_by_key() -> dict[str, str]:
     names = catalogue()["otb"]["subsets"]["OTB-2015"]
     return {name.replace("-", "").lower(): name for name in names}

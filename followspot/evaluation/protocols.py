@@ -33,11 +33,8 @@ class _Recorder:
 
     def __init__(self, tracker: Tracker, sequence: Sequence, clock: Clock) -> None:
         self.tracker, self.sequence, self.clock = tracker, sequence, clock
-        self.run, self.seconds, self.keyframes = (
-            Run.blank(len(sequence)),
-            np.zeros(len(sequence)),
-            0,
-        )
+        self.run = Run.blank(len(sequence))
+        self.seconds, self.keyframes = np.zeros(len(sequence)), 0
 
     def call(self, index: int, image: np.ndarray, start: bool) -> float:
         box = start_box(self.sequence, index) if start else None

@@ -17,4 +17,4 @@ class Run:
 
     @classmethod
     def blank(cls, length: int) -> "Run":
-        return cls(np.full((length, 4), np.nan), np.full(length, SKIPPED), np.zeros(length), 0)
+        return cls(np.full((length, 4), np.nan), np.full(length, SKIPPED))

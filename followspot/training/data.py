@@ -1,7 +1,6 @@
 """The base of every LightningDataModule: whole videos to validate and test on."""
 
 import zlib
-from dataclasses import replace
 from pathlib import Path
 
 import lightning as L
@@ -31,11 +30,9 @@ class VideoDataModule(L.LightningDataModule):
         elif self.test_root is None:
             raise InputError("name the benchmark to test on with --data.test_root")
         else:
-            benchmark = read_benchmark(Path(self.test_root))
-            ready = [sequence for sequence in benchmark.sequences if sequence.has_frames]
-            if not ready:
+            self.test_benchmark = read_benchmark(Path(self.test_root)).with_frames()
+            if not self.test_benchmark.sequences:
                 raise InputError(f"no sequence in {self.test_root} has all of its frames")
-            self.test_benchmark = replace(benchmark, sequences=ready)
 
     def val_dataloader(self) -> DataLoader:
         return self._share_of(self.val_sequences)
