@@ -8,7 +8,7 @@ from torch import Tensor, nn
 
 from asrf.lite_network import LiteNetwork
 from asrf.losses import POSITIVE_RADIUS, balanced_logistic_loss, head_losses
-from followspot.training.module import TrackerModule
+from asrf.siamese_module import SiameseModule
 from followspot.training.schedule import with_warm_cosine
 
 BOX_WEIGHT = 3.0
@@ -17,7 +17,7 @@ BOX_WEIGHT = 3.0
 FREEZE_STATISTICS_AT = 0.85
 
 
-class LiteModule(TrackerModule):
+class LiteModule(SiameseModule):
     """asrf-lite. The backbone's BatchNorm statistics and its early stages are frozen.
 
     Args:
@@ -73,8 +73,7 @@ class LiteModule(TrackerModule):
         branch_losses = balanced_logistic_loss(branch_logits, positive)
         loss = parts["score_loss"] + BOX_WEIGHT * parts["box_loss"] + branch_losses.mean()
         self.log_dict({f"train/{name}": value for name, value in parts.items()})
-        self.log_dict(self.network.msrf.named(branch_losses, "train/loss_"))
-        self.log("train/loss", loss, prog_bar=True)
+        self.log_step(loss, branch_losses, batch["search"], logits)
         return loss
 
     def configure_optimizers(self) -> OptimizerLRScheduler:

@@ -1,5 +1,6 @@
 """Training ASRF with the paper's recipe."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import torch
@@ -8,11 +9,11 @@ from torch import Tensor
 
 from asrf.losses import POSITIVE_RADIUS, balanced_logistic_loss
 from asrf.network import AsrfNetwork
-from asrf.tracker import CELLS, STRIDE
-from followspot.training.module import TrackerModule
+from asrf.siamese_module import SiameseModule
+from asrf.tracker import STRIDE
 
 
-class AsrfModule(TrackerModule):
+class AsrfModule(SiameseModule):
     """ASRF as published; with both switches off, SiamFC.
 
     Args:
@@ -20,6 +21,7 @@ class AsrfModule(TrackerModule):
         msrf: Use the four branches of the Multi-Scale Receptive Field module.
         learning_rate: The first epoch's; it falls geometrically.
         final_learning_rate: The last epoch's.
+        search_size: The side of the search crop in training: 127 and a multiple of 16.
         initial_weights: A weights file or checkpoint to start from.
     """
 
@@ -33,17 +35,20 @@ class AsrfModule(TrackerModule):
         final_learning_rate: float = 1e-5,
         momentum: float = 0.9,
         weight_decay: float = 5e-4,
+        search_size: int = 255,
         initial_weights: Path | None = None,
     ) -> None:
         super().__init__(AsrfNetwork(srfb, msrf), initial_weights)
+        self.geometry = replace(self.geometry, search_size=search_size)
         self.network.to(memory_format=torch.channels_last)
         self.learning_rate, self.final_learning_rate = learning_rate, final_learning_rate
         self.momentum, self.weight_decay = momentum, weight_decay
 
     def labels(self, box: Tensor) -> Tensor:
-        """(B, 4) boxes in the search crop to the (B, 17, 17) cells that count as the target."""
-        shift = box[:, :2] + box[:, 2:] / 2 - self.network.geometry.search_size / 2
-        cells = torch.arange(CELLS, device=box.device) - CELLS // 2
+        """(B, 4) boxes in the search crop to the (B, S, S) cells that count as the target."""
+        shift = box[:, :2] + box[:, 2:] / 2 - self.geometry.search_size / 2
+        reach = (self.geometry.search_size - self.geometry.exemplar_size) // (2 * STRIDE)
+        cells = torch.arange(-reach, reach + 1, device=box.device)
         across, down = (cells - (shift / STRIDE).round()[..., None]).unbind(1)
         return torch.hypot(across[:, None], down[..., None]) * STRIDE <= POSITIVE_RADIUS
 
@@ -51,8 +56,8 @@ class AsrfModule(TrackerModule):
         logits = self.network(batch["exemplar"], batch["search"])
         positive = self.labels(batch["box"]) & batch["present"][:, None, None]
         losses = balanced_logistic_loss(logits, positive)
-        self.log_dict(self.network.msrf.named(losses, "train/loss_"))
-        self.log("train/loss", loss := losses.mean(), prog_bar=True)  # equation 15
+        loss = losses.mean()  # equation 15
+        self.log_step(loss, losses, batch["search"], logits.mean(1))
         return loss
 
     def configure_optimizers(self) -> OptimizerLRScheduler:

@@ -34,6 +34,10 @@ class SRFB(nn.Module):
                 )
             )
 
+    def fields(self, features: Tensor) -> list[Tensor]:
+        """Equation 2."""
+        return [branch(features) for branch in self.branches]
+
     def selection(self, fields: list[Tensor]) -> Tensor:
         """Equations 3-7: three (B, C, H, W) maps to (3, B, C) weights that sum to 1."""
         logits = [select(u.mean((2, 3))) for select, u in zip(self.selectors, fields, strict=True)]
@@ -41,6 +45,6 @@ class SRFB(nn.Module):
 
     def forward(self, features: Tensor) -> Tensor:
         """(B, C, H, W) to the same shape."""
-        fields = [branch(features) for branch in self.branches]  # equation 2
+        fields = self.fields(features)
         weights = self.selection(fields)[..., None, None]
         return weights[0] * fields[0] + weights[1] * fields[1] + weights[2] * fields[2]  # 8, 9

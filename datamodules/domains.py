@@ -64,18 +64,14 @@ class DomainDataModule(MixedDataModule):
         augmentation: Augmentation = STILL,
         steps_per_epoch: int = 580,
         frames_per_step: int = 8,
-        val_frames: int = 100,
+        val_frames: int | None = 100,
         **kwargs: Any,
     ) -> None:
-        super().__init__(**kwargs)
+        super().__init__(val_frames=val_frames, **kwargs)
         if any(source.format == "coco" for source in self.source_configs):
             raise InputError("multi-domain pretraining needs videos, not photos")
-        self.augmentation, self.val_frames = augmentation, val_frames
+        self.augmentation = augmentation
         self.steps_per_epoch, self.frames_per_step = steps_per_epoch, frames_per_step
-
-    def read_training_data(self) -> None:
-        super().read_training_data()
-        self.val_sequences = [sequence.head(self.val_frames) for sequence in self.val_sequences]
 
     def train_dataloader(self) -> DataLoader:
         return self.loader(partial(DomainDataset, self), self.steps_per_epoch, batch_size=None)

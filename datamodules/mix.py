@@ -26,6 +26,7 @@ class MixedDataModule(VideoDataModule):
         sources: The datasets to train on.
         validation: The videos to validate on. Without it, videos are held out of `sources`.
         val_videos: How many videos to hold out, but at most a tenth of them, rounded up.
+        val_frames: Validate on at most this many frames of each video.
         cache_megabytes: Memory for decoded images, shared out among a device's workers.
         test_root: The benchmark that `followspot test` scores.
     """
@@ -37,6 +38,7 @@ class MixedDataModule(VideoDataModule):
         sources: list[SourceConfig],
         validation: SourceConfig | None = None,
         val_videos: int = 30,
+        val_frames: int | None = None,
         num_workers: int = 4,
         cache_megabytes: int = 2048,
         test_root: Path | None = None,
@@ -47,6 +49,7 @@ class MixedDataModule(VideoDataModule):
             raise InputError("data.sources needs at least one source, each with a weight above 0")
         self.root, self.source_configs, self.shares = Path(root), sources, weights / weights.sum()
         self.validation, self.val_videos, self.num_workers = validation, val_videos, num_workers
+        self.val_frames = val_frames
         self.megabytes_per_worker = cache_megabytes // max(1, num_workers)
 
     def read_training_data(self) -> None:
@@ -55,6 +58,8 @@ class MixedDataModule(VideoDataModule):
             self.val_sequences = self._read_videos(self.validation)
         else:
             self.val_sequences = hold_out([s for part in videos for s in part], self.val_videos)
+        if self.val_frames:
+            self.val_sequences = [s.head(self.val_frames) for s in self.val_sequences]
         held_out = {sequence.video for sequence in self.val_sequences}
         videos = [[s for s in part if s.video not in held_out] for part in videos]
         self.trained_on = sorted({sequence.name for part in videos for sequence in part})

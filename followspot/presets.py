@@ -27,6 +27,12 @@ def preset_names() -> list[str]:
     return sorted(path.stem for path in (CONF / "trackers").glob("*.yaml"))
 
 
+def find_config(path: Path) -> Path:
+    """Outside a clone, `conf/...` names the package's own copy."""
+    packaged = CONF.joinpath(*path.parts[1:])
+    return packaged if path.parts[:1] == ("conf",) and not path.exists() else path
+
+
 def import_object(path: str) -> Any:
     module, _, name = path.rpartition(".")
     try:

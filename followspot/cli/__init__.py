@@ -1,28 +1,24 @@
 """The command line: one small file a command."""
 
-import argparse
-import re
 import sys
-from typing import Any, NoReturn
 
-from followspot.cli import demo, evaluate, score, track
+from followspot.cli import demo, evaluate, score, sweep, track, trial
+from followspot.cli.options import Parser
 from followspot.errors import InputError
 
-COMMANDS = {"demo": demo, "track": track, "evaluate": evaluate, "score": score}
+COMMANDS = {
+    "demo": demo,
+    "track": track,
+    "evaluate": evaluate,
+    "score": score,
+    "sweep": sweep,
+    "trial": trial,
+}
 TRAINING_COMMANDS = {
     "fit": "Train a tracker (LightningCLI).",
     "validate": "Score a checkpoint on a config's validation videos.",
     "test": "Score a checkpoint on a config's test videos.",
 }
-
-
-class Parser(argparse.ArgumentParser):
-    def __init__(self, **settings: Any) -> None:
-        super().__init__(**settings)
-        self._negative_number_matcher = re.compile(r"-[\d.]")  # so that --box -5,0,40,40 parses
-
-    def error(self, message: str) -> NoReturn:
-        raise InputError(f"{message} (see {self.prog} --help)")
 
 
 def build_parser() -> Parser:

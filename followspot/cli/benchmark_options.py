@@ -1,23 +1,27 @@
-"""What `evaluate` and `score` share: their options, and their output."""
+"""What the commands that read a benchmark share: their options, and their output."""
 
 import argparse
 import json
+import sys
 from collections import Counter
 from pathlib import Path
 
 from followspot.datasets.benchmark import Benchmark
 from followspot.datasets.layouts import read_benchmark
 from followspot.errors import InputError
-from followspot.evaluation.comparison import Comparison
+from followspot.evaluation.comparison import Comparison, brief
 from followspot.evaluation.protocols import PROTOCOLS
 from followspot.evaluation.scoring import Scoring
 from followspot.evaluation.table import as_text
 from followspot.storage import write_text
 
 
-def add_benchmark_options(parser: argparse.ArgumentParser) -> None:
+def add_folders(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("root", type=Path, metavar="ROOT", help="the benchmark's folder")
     parser.add_argument("--out", type=Path, required=True, metavar="DIR")
+
+
+def add_benchmark_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--protocol", choices=PROTOCOLS, help="default: vot for VOT, else ope")
     parser.add_argument(
         "--year",
@@ -29,11 +33,23 @@ def add_benchmark_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--subset", help="OTB-2013, OTB-2015 or TB-50; a GOT-10k split; test or all for LaSOT"
     )
+    parser.add_argument("--only", metavar="NAME,NAME", help="just these sequences")
 
 
 def open_benchmark(options: argparse.Namespace) -> tuple[Benchmark, Scoring]:
     benchmark = read_benchmark(options.root, options.subset, options.year)
+    if options.only:
+        benchmark = benchmark.only(options.only.split(","))
     return benchmark, Scoring.of(benchmark, options.protocol)
+
+
+def runnable(benchmark: Benchmark, root: Path) -> Benchmark:
+    ready = benchmark.with_frames()
+    if not ready.sequences:
+        raise InputError(f"{root} has truth, but no sequence has all of its frames")
+    if incomplete := [s.name for s in benchmark.sequences if s not in ready.sequences]:
+        print(f"Left out for lack of frames: {brief(incomplete)}", file=sys.stderr)
+    return ready
 
 
 def distinct_names(paths: list[Path]) -> list[str]:

@@ -1,19 +1,19 @@
 """Run trackers on a benchmark and score them. A run that was stopped resumes."""
 
 import argparse
-import sys
 from pathlib import Path
 
 from followspot.cli.benchmark_options import (
     add_benchmark_options,
+    add_folders,
     distinct_names,
     open_benchmark,
     publish,
+    runnable,
 )
-from followspot.cli.options import add_tracker_options, tracker_options
+from followspot.cli.options import add_tracker_options, positive, tracker_options
 from followspot.datasets.got10k import is_unlabelled
-from followspot.errors import InputError
-from followspot.evaluation.comparison import Comparison, brief
+from followspot.evaluation.comparison import Comparison
 from followspot.loading import available_cores
 from followspot.presets import DEFAULT, preset_names
 
@@ -21,13 +21,14 @@ RUN_FILES = {"weights", "best", "last", "checkpoints"}  # names that say nothing
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_folders(parser)
     add_benchmark_options(parser)
     parser.add_argument(
         "--tracker", action="append", help="a preset, YAML file or checkpoint; repeat to compare"
     )
     parser.add_argument(
         "--workers",
-        type=int,
+        type=positive,
         help="sequences at a time; default: one a core, or one a GPU of --device",
     )
     add_tracker_options(parser)
@@ -53,12 +54,8 @@ def run(options: argparse.Namespace) -> None:
     from followspot.evaluation.runner import evaluate
 
     benchmark, scoring = open_benchmark(options)
-    runnable = benchmark.with_frames()
-    ready = runnable.sequences
-    if not ready:
-        raise InputError(f"{options.root} has truth, but no sequence has all of its frames")
-    if incomplete := [sequence.name for sequence in benchmark.sequences if sequence not in ready]:
-        print(f"Left out for lack of frames: {brief(incomplete)}", file=sys.stderr)
+    benchmark = runnable(benchmark, options.root)
+    ready = benchmark.sequences
 
     settings, trackers = tracker_options(options), options.tracker or [DEFAULT]
     workers = options.workers or _default_workers(
@@ -75,4 +72,4 @@ def run(options: argparse.Namespace) -> None:
             f"The truth is secret. Zip each tracker's folder in {options.out} for GOT-10k's server."
         )
     else:
-        publish(Comparison(runnable, scoring, folders), options.out)
+        publish(Comparison(benchmark, scoring, folders), options.out)

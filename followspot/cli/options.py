@@ -1,16 +1,36 @@
 """Options that several commands share."""
 
 import argparse
+import re
 from contextlib import suppress
-from typing import Any
+from typing import Any, NoReturn
 
 import yaml
+
+from followspot.errors import InputError
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        self._negative_number_matcher = re.compile(r"-[\d.]")  # so that --box -5,0,40,40 parses
+
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message} (see {self.prog} --help)")
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 1")
+    return int(text)
 
 
 def setting(text: str) -> tuple[str, Any]:
     name, equals, value = text.partition("=")
     if not equals:
         raise argparse.ArgumentTypeError(f"{text!r} is not NAME=VALUE")
+    if value == "None":  # how a W&B agent writes null
+        return name, None
     for number in (int, float):  # YAML would read -inf and 1e-3 as text
         with suppress(ValueError):
             return name, number(value)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from followspot.cli.benchmark_options import (
     add_benchmark_options,
+    add_folders,
     distinct_names,
     open_benchmark,
     publish,
@@ -17,6 +18,7 @@ from followspot.evaluation.result_files import EXPERIMENTS, ResultFolder
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_folders(parser)
     add_benchmark_options(parser)
     parser.add_argument(
         "results",

@@ -9,6 +9,7 @@ import yaml
 
 from followspot.datasets.sequence import Sequence
 from followspot.datasets.tables import read_names
+from followspot.errors import InputError
 
 
 @cache
@@ -26,6 +27,11 @@ class Benchmark:
     def with_frames(self) -> "Benchmark":
         """The part that a tracker can run on."""
         return replace(self, sequences=[s for s in self.sequences if s.has_frames])
+
+    def only(self, names: list[str]) -> "Benchmark":
+        if unknown := set(names) - {sequence.name for sequence in self.sequences}:
+            raise InputError(f"there is no sequence {min(unknown)!r} in this copy of {self.name}")
+        return replace(self, sequences=[s for s in self.sequences if s.name in names])
 
     @property
     def _counts(self) -> tuple[int, int, int]:

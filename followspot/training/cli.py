@@ -1,6 +1,9 @@
 """LightningCLI, with everything that a run writes kept in the run's own folder."""
 
+import json
 import os
+import re
+import uuid
 import warnings
 from datetime import datetime
 from functools import partial
@@ -11,13 +14,26 @@ import lightning as L
 import yaml
 from lightning.pytorch.callbacks import LearningRateMonitor, ModelCheckpoint
 from lightning.pytorch.cli import LightningArgumentParser, LightningCLI, SaveConfigCallback
+from lightning.pytorch.utilities import rank_zero_only
 
 from followspot.errors import InputError
+from followspot.presets import find_config
 from followspot.storage import write_text
+from followspot.training import media
 from followspot.training.module import TrackerModule
+from followspot.wandb_runs import run_settings
 from followspot.weights_file import WeightsFile, save_weights
 
 RUN_VARIABLE = "FOLLOWSPOT_RUN"  # hands the default folder to the processes that DDP starts
+WANDB_ID_FILE = "wandb/run-id.txt"
+
+
+def _with_packaged_configs(args: list[str]) -> list[str]:
+    parts = [part for arg in args for part in re.split(r"(?<=^--config)=", arg)]
+    return [
+        str(find_config(Path(part))) if before in ("-c", "--config") else part
+        for before, part in zip(["", *parts], parts, strict=False)
+    ]
 
 
 class SaveConfig(SaveConfigCallback):
@@ -44,7 +60,7 @@ class TrainingCLI(LightningCLI):
             parser_kwargs={"prog": "followspot"},
             auto_configure_optimizers=False,
             load_from_checkpoint_support=False,
-            args=args,
+            args=_with_packaged_configs(args),
         )
 
     def add_arguments_to_parser(self, parser: LightningArgumentParser) -> None:
@@ -52,6 +68,12 @@ class TrainingCLI(LightningCLI):
             "--online",
             action="store_true",
             help="Send the run to W&B. By default it stays offline.",
+        )
+        parser.add_argument(
+            "--experiment", type=str | None, help="The run's group in W&B. By default, its preset."
+        )
+        parser.add_argument(
+            "--name", type=str | None, help="The run's name in W&B. By default, its folder's."
         )
 
     def _parse_ckpt_path(self) -> None:
@@ -93,7 +115,7 @@ class TrainingCLI(LightningCLI):
             list(callbacks) if isinstance(callbacks, list) else [callbacks]
         )
         if settings.logger in (None, True):
-            kwargs["logger"] = self._wandb_logger(config.online)
+            kwargs["logger"] = self._wandb_logger(config)
         if settings.logger is not False:
             callbacks.append(LearningRateMonitor())
         if settings.enable_checkpointing is not False and not any(
@@ -106,26 +128,45 @@ class TrainingCLI(LightningCLI):
             callbacks.append(save("last", save_on_train_epoch_end=True))
         return super().instantiate_trainer(**kwargs)
 
-    def _wandb_logger(self, online: bool) -> Any:
+    def _wandb_logger(self, config: Any) -> Any:
         from lightning.pytorch.loggers import WandbLogger
 
-        folder = self.run_folder.absolute()
-        folder.mkdir(parents=True, exist_ok=True)
-        for name in ("CACHE", "DATA", "ARTIFACT"):
-            os.environ.setdefault(f"WANDB_{name}_DIR", str(folder / "wandb" / name.lower()))
-        os.environ.setdefault("WANDB_ERROR_REPORTING", "false")
+        group = config.experiment or self.model.network.preset
+        settings = run_settings(self.run_folder, config.online, group)
         return WandbLogger(
-            name=folder.name,
-            save_dir=folder,
-            offline=not online,
-            project=os.environ.get("WANDB_PROJECT", "followspot"),
+            name=config.name or self.run_folder.absolute().name,
+            id=self._wandb_id(config.ckpt_path),
+            job_type=self.subcommand,
+            save_dir=settings.pop("dir"),
+            offline=not config.online,
+            resume="allow" if config.online else None,
+            **settings,
         )
 
+    def _wandb_id(self, checkpoint: str | None) -> str:
+        """A fit that resumes goes on with the W&B run that wrote its checkpoint."""
+        run_id = os.environ.get("WANDB_RUN_ID", uuid.uuid4().hex[:8])
+        if self.subcommand != "fit":
+            return run_id
+        if checkpoint:
+            is_file = Path(checkpoint).is_file()
+            folder = Path(checkpoint).absolute().parent.parent if is_file else self.run_folder
+            if (folder / WANDB_ID_FILE).exists():
+                run_id = (folder / WANDB_ID_FILE).read_text()
+        if rank_zero_only.rank == 0:  # type: ignore[attr-defined]
+            write_text(self.run_folder / WANDB_ID_FILE, run_id)
+        return run_id
+
     def after_fit(self) -> None:
-        """Write the best checkpoint's network as weights.safetensors."""
+        """Write the last logged values, and the best checkpoint's network."""
+        if not self.trainer.is_global_zero:
+            return
+        metrics = {name: float(value) for name, value in self.trainer.callback_metrics.items()}
+        write_text(self.run_folder / "metrics.json", json.dumps(metrics, indent=1))
         paths = [getattr(c, "best_model_path", "") for c in self.trainer.checkpoint_callbacks]
-        best = next(filter(None, paths), None)
-        if best and self.trainer.is_global_zero:
+        if best := next(filter(None, paths), None):
             checkpoint, path = WeightsFile.open(Path(best)), self.run_folder / "weights.safetensors"
             save_weights(path, checkpoint.record, checkpoint.state())
+            if logger := media.wandb_logger(self.trainer):
+                media.log_model(logger, [checkpoint.path, path])
             print(f"Wrote {path} from {best}")

@@ -12,8 +12,10 @@ from followspot.evaluation.comparison import brief, was_trained_on
 from followspot.evaluation.metrics import TrackingScores
 from followspot.evaluation.protocols import run_protocol
 from followspot.evaluation.scoring import Scoring
+from followspot.evaluation.tallies import Scores
 from followspot.network import Network
 from followspot.presets import Preset
+from followspot.training import media
 from followspot.training.data import VideoDataModule
 from followspot.weights_file import RECORD_KEY, WeightsFile, describe
 
@@ -26,13 +28,14 @@ class TrackerModule(L.LightningModule):
         self.network, self.geometry = network, network.geometry  # the data module crops to it
         self.scores = TrackingScores()
         self.trained_on: set[str] = set()
+        self.by_sequence: dict[str, Scores] = {}
         if initial_weights:
             file = WeightsFile.open(initial_weights)
             file.load_into(network)
             self.trained_on.update(file.record["trained_on"])
 
     def validation_step(self, index: int, batch_index: int) -> None:
-        self._track(self.videos.val_sequences[index], self.scores)
+        self._track("val", self.videos.val_sequences[index], self.scores)
 
     def on_validation_epoch_end(self) -> None:
         self._log_scores("val", self.scores)
@@ -46,21 +49,33 @@ class TrackerModule(L.LightningModule):
             self.print(f"The weights were trained on {len(seen)} of these: {brief(seen)}")
 
     def test_step(self, index: int, batch_index: int) -> None:
-        self._track(self.videos.test_benchmark.sequences[index], self.test_scores)
+        self._track("test", self.videos.test_benchmark.sequences[index], self.test_scores)
 
     def on_test_epoch_end(self) -> None:
         self._log_scores("test", self.test_scores)
 
-    def _track(self, sequence: Sequence, scores: TrackingScores) -> None:
+    def _track(self, stage: str, sequence: Sequence, scores: TrackingScores) -> None:
         # Some trackers learn as they go, so they need the gradients that Lightning turns off.
         with torch.inference_mode(False), torch.autocast(self.device.type, enabled=False):
             tracker = Preset.find(self.network.preset).tracker(TorchEngine(self.network))
             runs = run_protocol(scores.scoring.protocol, tracker, sequence)
         scores.update(runs, sequence)
+        if not self.by_sequence and (logger := media.wandb_logger(self.trainer)):
+            folder = Path(self.trainer.default_root_dir)
+            media.log_clip(logger, f"{stage}/clip", sequence, runs[0], folder)
+        scoring = scores.scoring
+        self.by_sequence[sequence.name] = scoring.scores(scoring.tally(runs, sequence))
 
     def _log_scores(self, stage: str, scores: TrackingScores) -> None:
         self.log_dict({f"{stage}/{name}": value for name, value in scores.compute().items()})
         scores.reset()
+        shares: list[Any] = [self.by_sequence] * self.trainer.world_size
+        if len(shares) > 1:
+            torch.distributed.all_gather_object(shares, self.by_sequence)
+        if logger := media.wandb_logger(self.trainer):
+            merged = {name: row for share in shares for name, row in share.items()}
+            media.log_scores(logger, f"{stage}/sequences", merged)
+        self.by_sequence = {}
 
     @property
     def videos(self) -> VideoDataModule:

@@ -1,0 +1,1 @@
+"""W&B sweep files: their grids, one trial of them, and their results."""
