@@ -1,11 +1,12 @@
 """asrf-lite: SRFB and MSRF on a pretrained mobile backbone, with a box head."""
 
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
+from asrf.lite_tracker import NARROWING, RECENT
 from asrf.msrf import MSRF, correlate, fold
 from asrf.srfb import SRFB
 from followspot.crops import CropGeometry
@@ -26,6 +27,14 @@ class Template(NamedTuple):
     values: Tensor  # (B, VALUE_CHANNELS, 36): each cell's look, and its place in the box
     gate: Tensor  # (B, C, 1, 1): the mean features inside the box
     size: Tensor  # (B, 2, 1, 1)
+
+
+class Recent(NamedTuple):
+    """What matching needs of a later look at the target."""
+
+    keys: Tensor
+    values: Tensor
+    gate: Tensor
 
 
 class Prediction(NamedTuple):
@@ -66,9 +75,24 @@ class LiteNetwork(Network):
         backbone: The name of one of timm's MobileNets.
         search_size: The side of the search crop, a multiple of 16.
         context_size: The side, in either crop, of SiamFC's context square around the target.
+        recall: Match a recent exemplar as well as the first.
     """
 
     preset = "asrf-lite"
+    batchable = True
+    usage = (
+        "Run remember on the first frame. On each later one, run match or the faster match_narrow "
+        "with its outputs, and take the best cell's box, preferring one near the last box. The "
+        "recent_ inputs are remember's outputs for a later box that scored well, or for the first."
+    )
+    meanings: ClassVar = {
+        "exemplar": "A crop of exemplar_size around the box.",
+        "target_size": "The box's width and height, times the zoom.",
+        "search": "A crop around the last box, at that box's zoom.",
+        "logits": "Each cell's score, before the sigmoid.",
+        "boxes": "Each cell's centre x, centre y, width and height, in pixels of the search crop.",
+        "features": "Cell (row, column) is centred on the crop's 16 x (column, row).",
+    }
     points: Tensor
     exemplar_points: Tensor
 
@@ -81,6 +105,7 @@ class LiteNetwork(Network):
         head_channels: int = 96,
         srfb: bool = True,
         msrf: bool = True,
+        recall: bool = False,
     ) -> None:
         super().__init__(
             backbone=backbone,
@@ -90,6 +115,7 @@ class LiteNetwork(Network):
             head_channels=head_channels,
             srfb=srfb,
             msrf=msrf,
+            recall=recall,
         )
         self.geometry = CropGeometry(EXEMPLAR_CELLS * STRIDE, search_size, context_size)
         self.backbone = MobileBackbone(backbone, channels)
@@ -106,6 +132,9 @@ class LiteNetwork(Network):
             Block(head_channels),
             Block(head_channels),
         )
+        self.recall = nn.Conv2d(evidence - channels, head_channels, 1) if recall else None
+        for parameter in self.recall.parameters() if self.recall else []:
+            nn.init.zeros_(parameter)
         self.score_head = nn.Sequential(Block(head_channels), nn.Conv2d(head_channels, 1, 1))
         self.box_head = nn.Sequential(Block(head_channels), nn.Conv2d(head_channels, 4, 1))
         self.msrf_weight = nn.Parameter(torch.tensor(0.05))
@@ -114,6 +143,9 @@ class LiteNetwork(Network):
         exemplar_points = cell_points(EXEMPLAR_CELLS) - self.geometry.exemplar_size / 2
         self.register_buffer("points", cell_points(search_size // STRIDE), persistent=False)
         self.register_buffer("exemplar_points", exemplar_points, persistent=False)
+
+    def added_layers(self) -> dict[str, Tensor]:
+        return self.recall.state_dict(prefix="recall.") if self.recall else {}
 
     def embed(self, crops: Tensor) -> Tensor:
         features = self.backbone(crops)
@@ -132,38 +164,69 @@ class LiteNetwork(Network):
         kernels, constants = self.msrf(features)
         return Template(kernels, constants, keys, values.flatten(2), gate, size)
 
-    def predict(self, search: Tensor, template: Template) -> Prediction:
+    def _compare(self, features: Tensor, seen: Template | Recent) -> Tensor:
+        """Each cell's likeness to each of an exemplar's, and what the likeliest of those hold."""
+        cells = features.flatten(2)
+        cosines = seen.keys @ cells * (cells.square().sum(1, keepdim=True) + 1e-6).rsqrt()
+        matched = seen.values @ (cosines * self.sharpness.exp()).softmax(1)
+        return torch.cat([cosines * 4, matched], 1).unflatten(2, features.shape[2:])
+
+    def predict(self, search: Tensor, template: Template, recent: Recent) -> Prediction:
         features = self.embed(search)
         padded = F.pad(features, (3, 2, 3, 2))  # the target's centre is exemplar cell 3
         branch_logits = correlate(template.kernels, template.constants, padded)
-        cells = features.flatten(2)
-        cosines = template.keys @ cells * (cells.square().sum(1, keepdim=True) + 1e-6).rsqrt()
-        matched = template.values @ (cosines * self.sharpness.exp()).softmax(1)
-        pairwise = torch.cat([cosines * 4, matched], 1).unflatten(2, features.shape[2:])
-        shared = self.trunk(torch.cat([pairwise, features, features * template.gate], 1))
+        evidence = [self._compare(features, template), features, features * template.gate]
+        shared = self.trunk[0](torch.cat(evidence, 1))
+        if self.recall:
+            evidence = [self._compare(features, recent), features * recent.gate]
+            shared = shared + self.recall(torch.cat(evidence, 1))
+        for layer in list(self.trunk)[1:]:
+            shared = layer(shared)
         logits = self.score_head(shared)[:, 0].float() + self.msrf_weight * branch_logits.sum(1)
         offset, log_size = self.box_head(shared).float().chunk(2, 1)
         size = template.size * (log_size / 2).clamp(-3, 3).exp()
-        boxes = torch.cat([self.points + offset * STRIDE, size], 1)
+        boxes = torch.cat([self.cell_points(search) + offset * STRIDE, size], 1)
         return Prediction(logits, boxes, features.permute(0, 2, 3, 1), branch_logits)
 
-    def forward(self, exemplar: Tensor, size: Tensor, search: Tensor) -> Prediction:
-        return self.predict(search, self.template(exemplar, size))
+    def cell_points(self, search: Tensor) -> Tensor:
+        cells = search.shape[1] // STRIDE
+        return self.points[:, :cells, :cells]
+
+    def forward(
+        self, exemplar: Tensor, size: Tensor, search: Tensor, *recent: Tensor
+    ) -> Prediction:
+        """`recent` is a later exemplar and the target's size in it. The default is the first."""
+        template = self.template(exemplar, size)
+        later = self.template(*recent) if recent and self.recall else template
+        return self.predict(search, template, Recent(*later[RECENT]))
 
     def remember(self, exemplar: Tensor, target_size: Tensor) -> tuple[Tensor, ...]:
         kernels, constants, *rest = self.template(exemplar, target_size)
         return *fold(kernels, constants), *rest
 
-    def match(self, search: Tensor, *template: Tensor) -> tuple[Tensor, ...]:
-        return self.predict(search, Template(*template))[:3]
+    def match(self, search: Tensor, *seen: Tensor) -> tuple[Tensor, ...]:
+        """`seen` is `remember`'s outputs, then their RECENT part for a later exemplar."""
+        split = len(Template._fields)
+        return self.predict(search, Template(*seen[:split]), Recent(*seen[split:]))[:3]
+
+    match_narrow = match
 
     def graphs(self) -> dict[str, Graph]:
-        exemplar = self.blank_crops(1, self.geometry.exemplar_size)
-        search = self.blank_crops(1, self.geometry.search_size)
-        size = self.points.new_full((1, 2), self.geometry.context_size / 2)
+        sides = self.geometry.search_size - NARROWING, self.geometry.search_size
+        exemplar = {
+            "exemplar": self.blank_crops(1, self.geometry.exemplar_size),
+            "target_size": self.points.new_full((1, 2), self.geometry.context_size / 2),
+        }
+        recent_names = [f"recent_{name}" for name in Recent._fields]
         with torch.no_grad():
-            template = dict(zip(Template._fields, self.remember(exemplar, size), strict=True))
+            outputs = self.remember(**exemplar)
+        seen = dict(zip([*Template._fields, *recent_names], outputs + outputs[RECENT], strict=True))
+        narrow, wide = (
+            Graph({"search": self.blank_crops(1, side), **seen}, ["logits", "boxes", "features"])
+            for side in sides
+        )
         return {
-            "remember": Graph({"exemplar": exemplar, "target_size": size}, list(template)),
-            "match": Graph({"search": search, **template}, ["logits", "boxes", "features"]),
+            "remember": Graph(exemplar, list(Template._fields)),
+            "match_narrow": narrow,
+            "match": wide,
         }

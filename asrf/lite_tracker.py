@@ -5,11 +5,14 @@ import numpy as np
 from followspot.boxes import Box
 from followspot.crops import crop
 from followspot.engine import Engine
+from followspot.frames import Image
 from followspot.survey import Survey, Surveyor
 from followspot.target import Target
 from followspot.tracker import Estimate
 
 WINDOW_SHARPNESS = 3.0
+NARROWING = 64  # pixels by which a narrow search crop is smaller
+RECENT = slice(2, 5)  # the part of a template that a later exemplar gives too
 
 
 class LiteTracker(Surveyor):
@@ -19,7 +22,10 @@ class LiteTracker(Surveyor):
         shape_penalty: How strongly a candidate of the last size and aspect is preferred.
         size_rate: The share of a size change that is taken in one frame, at a score of 1.
         lost_below: The score under which the target counts as lost.
+        refresh_interval: Looks between renewals of the recent exemplar. With 0, there are none.
     """
+
+    only_crops = True
 
     def __init__(
         self,
@@ -28,31 +34,44 @@ class LiteTracker(Surveyor):
         shape_penalty: float,
         size_rate: float,
         lost_below: float,
+        refresh_interval: int = 0,
     ) -> None:
-        self.engine = engine
+        self.engine, self.refresh_interval = engine, refresh_interval
         self.window_influence, self.shape_penalty = window_influence, shape_penalty
         self.size_rate, self.lost_below = size_rate, lost_below
 
     def start(self, frame: np.ndarray, box: Box) -> float:
         self.target = target = Target(frame, box, self.engine.geometry)
-        size = (target.size * target.zoom).astype(np.float32)
-        self.template = self.engine.run("remember", target.exemplar(frame)[None], size[None])
-        return float(self.survey(frame, target.centre, target.zoom).logits.max())
+        self.template = self._template(frame)
+        self.recent, self.age = self.template[RECENT], 0
+        self.first_survey = self.survey(frame, target.centre, target.zoom)
+        return float(self.first_survey.logits.max())
 
-    def step(self, frame: np.ndarray) -> Estimate:
+    def _template(self, frame: Image) -> list[np.ndarray]:
+        size = (self.target.size * self.target.zoom).astype(np.float32)
+        return self.engine.run("remember", self.target.exemplar(frame)[None], size[None])
+
+    def refresh(self, frame: Image) -> None:
+        if 0 < self.refresh_interval <= self.age:
+            self.recent, self.age = self._template(frame)[RECENT], 0
+
+    def step(self, frame: Image) -> Estimate:
         survey = self.survey(frame, self.target.centre, self.target.zoom)
         cell = int(self.merits(survey).argmax())
         self.accept(survey, cell)
         score = float(survey.scores[cell])
+        if score > 2 * self.lost_below:
+            self.refresh(frame)
         return Estimate(self.target.box, score, float(survey.logits[cell]), score < self.lost_below)
 
     def relocate(self, box: Box) -> None:
         self.target.move(box.centre, box.size)
 
-    def survey(self, frame: np.ndarray, centre: np.ndarray, zoom: float) -> Survey:
-        side = self.engine.geometry.search_size
+    def survey(self, frame: Image, centre: np.ndarray, zoom: float, narrow: bool = False) -> Survey:
+        side = self.engine.geometry.search_size - NARROWING * narrow
+        graph = "match_narrow" if narrow else "match"
         search = crop(frame, centre, zoom, side, self.target.fill)
-        logits, boxes, features = self.engine.run("match", search[None], *self.template)
+        logits, boxes, features = self.engine.run(graph, search[None], *self.template, *self.recent)
         corner, logits = centre - side / 2 / zoom, logits.ravel()
         boxes = boxes.reshape(4, -1) / np.float64(zoom)
         boxes[:2] += corner[:, None]
@@ -73,6 +92,7 @@ class LiteTracker(Surveyor):
     def accept(self, survey: Survey, cell: int) -> None:
         """Cells that propose nearly the same box vote on it."""
         boxes, target = survey.boxes, self.target
+        self.age += 1
         agree = (np.abs(boxes - boxes[:, cell, None]) < boxes[[2, 3, 2, 3], cell, None] / 4).all(0)
         votes = survey.scores[agree] ** 2 + 1e-20
         box = boxes[:, agree] @ votes / votes.sum()

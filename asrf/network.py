@@ -1,5 +1,7 @@
 """ASRF as published. With both modules off it is SiamFC."""
 
+from typing import ClassVar
+
 import torch
 from torch import Tensor, nn
 
@@ -14,6 +16,12 @@ SCALES = 3
 
 class AsrfNetwork(Network):
     geometry = CropGeometry(exemplar_size=127, search_size=255, context_size=127)
+    usage = "Run remember on the first frame, and match on each later one with remember's outputs."
+    meanings: ClassVar = {
+        "exemplar": "A crop of exemplar_size around the first box.",
+        "search": "Three crops of search_size around the last box, each at a slightly other zoom.",
+        "logits": "Cell (row, column) scores a move of 8 x (column - 8, row - 8) crop pixels.",
+    }
 
     def __init__(self, srfb: bool = True, msrf: bool = True) -> None:
         super().__init__(srfb=srfb, msrf=msrf)

@@ -5,6 +5,7 @@ import numpy as np
 
 from followspot.boxes import Box
 from followspot.engine import Engine
+from followspot.frames import Image
 from followspot.target import Target, sigmoid
 from followspot.tracker import Estimate, Tracker
 
@@ -12,6 +13,8 @@ STRIDE, CELLS, UPSAMPLING = 8, 17, 16
 
 
 class AsrfTracker(Tracker):
+    only_crops = True
+
     def __init__(
         self,
         engine: Engine,
@@ -36,11 +39,11 @@ class AsrfTracker(Tracker):
     def relocate(self, box: Box) -> None:
         self.target.move(box.centre, box.size)
 
-    def _logits(self, frame: np.ndarray) -> np.ndarray:
+    def _logits(self, frame: Image) -> np.ndarray:
         crops = [self.target.search(frame, zoom) for zoom in self.target.zoom / self.scales]
         return self.engine.run("match", np.stack(crops), *self.template)[0]
 
-    def step(self, frame: np.ndarray) -> Estimate:
+    def step(self, frame: Image) -> Estimate:
         target, side = self.target, CELLS * UPSAMPLING
         zooms, logits = target.zoom / self.scales, self._logits(frame)
         maps = [cv2.resize(cells, (side, side), interpolation=cv2.INTER_CUBIC) for cells in logits]

@@ -16,6 +16,7 @@ import numpy as np
 
 from followspot import Box, Estimate, Tracker
 from followspot.datasets.sequence import Sequence
+from followspot.frames import Image, whole
 
 
 class Peer(Tracker):
@@ -28,7 +29,7 @@ class Peer(Tracker):
         self.peer.init(frame, np.array(box))
         return 1
 
-    def step(self, frame: np.ndarray) -> Estimate:
+    def step(self, frame: Image) -> Estimate:
         return Estimate(Box(*self.peer.update(frame)), 1, 1)
 
 
@@ -38,8 +39,8 @@ class OpenCvPeer(Peer):
         self.box = box
         return 1
 
-    def step(self, frame: np.ndarray) -> Estimate:
-        found, box = self.peer.update(cv2.cvtColor(frame, cv2.COLOR_RGB2BGR))
+    def step(self, frame: Image) -> Estimate:
+        found, box = self.peer.update(cv2.cvtColor(whole(frame), cv2.COLOR_RGB2BGR))
         self.box = Box(*box) if found else self.box
         return Estimate(self.box, 1, 1, lost=not found)
 

@@ -12,15 +12,16 @@ from pathlib import Path
 
 import av
 
+from followspot.footage.source import DEFAULT_RATE
+from followspot.outputs.video_writer import VideoWriter
 from followspot.presets import DEFAULT
-from followspot.render import VideoWriter
 from followspot.synthetic import aquarium
-from followspot.video import FOLDER_RATE, Video
+from followspot.video import Video
 
 
 def write_clip(path: Path, length: int) -> None:
     frames = [frame for frame, _ in aquarium(60, 1920, 1080)]
-    with VideoWriter(path, FOLDER_RATE) as writer:
+    with VideoWriter(path, DEFAULT_RATE) as writer:
         for index, frame in enumerate(islice(cycle(frames + frames[::-1]), length)):
             writer.write(frame, index / 30)
 

@@ -29,6 +29,10 @@ class Augmentation:
         part: In a photo, the target is a part of the object.
         region: In a photo, the target is an arbitrary region.
         negative: The search crop does not hold the target.
+        same_backdrop: A pasted target keeps its backdrop, which slides behind it.
+        disguise: The exemplar is turned, stretched or recoloured far more than usual.
+        recent: A third crop shows the target shortly before the search, loosely boxed.
+        misled: That crop shows a distractor, or what a negative search crop holds.
     """
 
     shift: float = 4.0
@@ -48,6 +52,10 @@ class Augmentation:
     part: float = 0.0
     region: float = 0.0
     negative: float = 0.0
+    same_backdrop: float = 0.0
+    disguise: float = 0.0
+    recent: float = 0.0
+    misled: float = 0.0
 
 
 class PixelChanges:
@@ -64,6 +72,11 @@ class PixelChanges:
             A.ImageCompression(quality_range=(15, 60), p=1),
         ]
         self.recolourings = [A.ChannelShuffle(p=1), A.RGBShift(70, 70, 70, p=1)]
+        self.drastic_light = [
+            A.RandomBrightnessContrast((-0.3, 0.35), (-0.6, 0.2), p=1),
+            A.RandomGamma((35, 280), p=1),
+            A.RGBShift(55, 55, 55, p=1),
+        ]
         self.to_grey = A.ToGray(p=1)
 
     def vary(self, crops: list[np.ndarray], rng: np.random.Generator) -> list[np.ndarray]:
@@ -76,6 +89,10 @@ class PixelChanges:
                 image = _apply_one(self.blurs, image, rng)
             varied.append(_apply_one([self.to_grey], image, rng) if grey else image)
         return varied
+
+    def relight(self, image: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        """A drastic change of light."""
+        return _apply_one(self.drastic_light, image, rng)
 
     def recolour(self, cutout: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         """A look-alike of an RGBA cut-out."""

@@ -9,6 +9,7 @@ import numpy as np
 import torch
 from torch.utils.data import DataLoader, Dataset
 
+from datamodules.extraction import with_image_files
 from datamodules.sampler import FreshIndices
 from datamodules.sources import VIDEO_READERS, PhotoSource, Source, SourceConfig, VideoSource
 from followspot.crops import CropGeometry
@@ -92,7 +93,8 @@ class MixedDataModule(VideoDataModule):
         path = self.root / source.path
         if not (sequences := VIDEO_READERS[source.format](path)):
             raise InputError(f"{path} has no videos in {source.format}'s layout, other than OTB's")
-        return sequences
+        run = Path(self.trainer.default_root_dir if self.trainer else ".")
+        return [with_image_files(sequence, run / "frames") for sequence in sequences]
 
     def _source(self, source: SourceConfig, sequences: list[Sequence]) -> Source:
         path = self.root / source.path

@@ -6,13 +6,15 @@ import numpy as np
 from torch.utils.data import Dataset
 
 from datamodules.augmentation import Augmentation, PixelChanges
-from datamodules.canvas import Pose, draw, linear_map, random_pose
+from datamodules.canvas import Pose, random_pose
 from datamodules.patches import Patch, PatchStore
+from datamodules.scenes import Rng, Scenes
 from datamodules.sources import PhotoSource, Source, pick
-from followspot.boxes import Box, overlap
-from followspot.crops import CropGeometry, context_side
+from followspot.boxes import Box
+from followspot.crops import CropGeometry
 
-Rng = np.random.Generator
+SLIDES = 30, 10  # crop pixels that a kept backdrop moves, since the exemplar and the recent crop
+DISGUISE = Augmentation(scale=0.04, stretch=0.35, rotation=20, spin=0.35)
 
 
 class PairDataset(Dataset):
@@ -21,7 +23,8 @@ class PairDataset(Dataset):
     - `exemplar` and `search`: (side, side, 3) uint8 RGB;
     - `exemplar_size`: (2,), the target's width and height in the exemplar crop;
     - `box`: (4,), its x, y, w, h in the search crop;
-    - `present`: false if the search crop shows something else.
+    - `present`: false if the search crop shows something else;
+    - `recent` and `recent_size`, like the exemplar's, if the augmentation asks for them.
     """
 
     def __init__(
@@ -35,23 +38,23 @@ class PairDataset(Dataset):
     ) -> None:
         self.sources, self.geometry, self.vary, self.seed = sources, geometry, augmentation, seed
         self.shares = np.cumsum(shares)[:-1]
-        self.masked_sources = [source for source in sources if source.has_masks]
-        self.scenes = [scene for source in sources for scene in source.scenes]
         self.patches = PatchStore(geometry, augmentation, cache_megabytes)
         self.pixels = PixelChanges(augmentation)
+        self.scenes = Scenes(sources, self.patches, self.pixels, augmentation)
 
     def __getitem__(self, index: int) -> dict[str, Any]:
         rng, vary, geometry = np.random.default_rng([self.seed, index]), self.vary, self.geometry
         source = self.sources[np.searchsorted(self.shares, rng.random())]
         pasted = source.has_masks and rng.random() < vary.paste_target
-        first, second = source.draw(rng, pasted)
+        first, second, third = source.draw(rng, pasted)
         present = True
         if rng.random() < vary.negative:
             other = source.draw(rng, pasted)[0]
             is_photo = isinstance(source, PhotoSource)
             if other.image != first.image if is_photo else other.image.parent != first.image.parent:
                 second, present = other, False
-        targets = [self.patches.target(first), self.patches.target(second)]
+        has_recent = _happens(vary.recent, rng)
+        targets = list(map(self.patches.target, [first, second, third][: 2 + has_recent]))
         if present:
             targets = self._choose_box(targets, source, pasted, rng)
 
@@ -64,18 +67,31 @@ class PairDataset(Dataset):
         shift = rng.uniform(-vary.shift, vary.shift, 2) * rng.choice([0.3, 1, 1])
         search_pose = search_pose._replace(position=search_pose.position + shift)
 
-        crops = [
-            self._scene(targets[0], exemplar_pose, geometry.exemplar_size, rng),
-            self._busy_scene(targets[1], search_pose, source, rng),
-        ]
-        exemplar, search = self.pixels.vary(crops, rng)
-        return {
-            "exemplar": exemplar,
-            "search": search,
-            "exemplar_size": exemplar_pose.box_of(targets[0]).size.astype(np.float32),
-            "box": np.array(search_pose.box_of(targets[1]), np.float32),
-            "present": present,
-        }
+        box, backdrop, behind = search_pose.box_of(targets[1]), None, [None, None]
+        if pasted and _happens(vary.same_backdrop, rng):
+            backdrop = self.scenes.backdrop(geometry.search_size, rng)
+            behind = [self._part_of(backdrop, rng.normal(box.centre, slide)) for slide in SLIDES]
+        if disguised := _happens(vary.disguise, rng):
+            exemplar_pose = self._disguised(targets[0], mirror, rng)
+
+        exemplar = self.scenes.show(
+            targets[0], exemplar_pose, geometry.exemplar_size, rng, behind[0]
+        )
+        if disguised and rng.random() < 0.5:
+            exemplar = self.pixels.relight(exemplar, rng)
+        search = self.scenes.show(targets[1], search_pose, geometry.search_size, rng, backdrop)
+        others = self.scenes.crowd(search, targets[1], box, source, rng)
+        crops = {"exemplar": exemplar, "search": search}
+        sizes = {"exemplar_size": exemplar_pose.box_of(targets[0]).size}
+        if has_recent:
+            wrong = others if present else targets[1:2]
+            shown = pick(rng, wrong) if wrong and rng.random() < vary.misled else targets[2]
+            crops["recent"], sizes["recent_size"] = self._recent(shown, mirror, behind[1], rng)
+        item = dict(zip(crops, self.pixels.vary(list(crops.values()), rng), strict=True))
+        item |= {name: size.astype(np.float32) for name, size in sizes.items()}
+        if vary.recent and not has_recent:
+            item |= {"recent": item["exemplar"], "recent_size": item["exemplar_size"]}
+        return item | {"box": np.array(box, np.float32), "present": present}
 
     def _choose_box(
         self, targets: list[Patch], source: Source, pasted: bool, rng: Rng
@@ -83,7 +99,7 @@ class PairDataset(Dataset):
         """People box parts and regions too, and draw loose or tight boxes."""
         in_photo = isinstance(source, PhotoSource) and not pasted
         if in_photo and rng.random() < self.vary.region:
-            targets = [self.patches.backdrop(pick(rng, self.scenes))] * 2
+            targets = [self.scenes.photo(rng)] * len(targets)
             size, offset = rng.uniform(0.08, 0.3, 2), rng.uniform(-0.3, 0.3, 2)
         elif in_photo and rng.random() < self.vary.part:
             size = rng.uniform(0.4, 0.8, 2)
@@ -98,51 +114,29 @@ class PairDataset(Dataset):
             for target, box in zip(targets, boxes, strict=True)
         ]
 
-    def _backdrop(self, side: int, rng: Rng) -> np.ndarray:
-        scene = self.patches.backdrop(pick(rng, self.scenes))
-        size = scene.box.size
-        zoom = max(side / size.min(), 0.8) * rng.uniform(1, 1.6)
-        position = side / 2 + rng.uniform(-0.5, 0.5, 2) * (size * zoom - side)
-        return draw(scene, Pose(linear_map(zoom, mirror=rng.random() < 0.5), position), side)
+    def _disguised(self, target: Patch, mirror: bool, rng: Rng) -> Pose:
+        side = self.geometry.exemplar_size
+        return random_pose(target, self.geometry, side, DISGUISE, 1, mirror, rng)
 
-    def _scene(self, target: Patch, pose: Pose, side: int, rng: Rng) -> np.ndarray:
-        on_backdrop = _is_cutout(target) or rng.random() < self.vary.backdrop
-        return draw(target, pose, side, self._backdrop(side, rng) if on_backdrop else None)
+    def _recent(
+        self, target: Patch, mirror: bool, backdrop: np.ndarray | None, rng: Rng
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The crop around a box as inexact as a tracker's, and that box's size in it."""
+        box, (shift, growth) = target.box, rng.normal(0, [[0.06], [0.12]], (2, 2))
+        target = target.with_box(
+            Box.around(box.centre + shift * box.size, box.size * np.exp(growth))
+        )
+        side = self.geometry.exemplar_size
+        pose = random_pose(target, self.geometry, side, self.vary, 0.4, mirror, rng)
+        return self.scenes.show(target, pose, side, rng, backdrop), pose.box_of(target).size
 
-    def _busy_scene(self, target: Patch, pose: Pose, source: Source, rng: Rng) -> np.ndarray:
-        """The search crop, with distractors beside the target and an occluder over it."""
-        side, box = self.geometry.search_size, pose.box_of(target)
-        canvas = self._scene(target, pose, side, rng)
-        if not self.masked_sources:
-            return canvas
-        for _ in range(rng.integers(1, 4) if rng.random() < self.vary.distractor else 0):
-            other = self._look_alike(target, source, rng)
-            position = box.centre + rng.uniform(-0.35, 0.35, 2) * side
-            beside = _beside(other, box, rng.uniform(0.75, 1.25), position, rng)
-            if overlap(beside.box_of(other), box) < 0.2:
-                draw(other, beside, side, canvas)
-        if rng.random() < self.vary.occluder:
-            other = self._cutout(pick(rng, self.masked_sources), rng)
-            position = box.centre + rng.choice([-1, 1], 2) * rng.uniform(0.15, 0.6, 2) * box.size
-            draw(other, _beside(other, box, rng.uniform(0.5, 1), position, rng), side, canvas)
-        return canvas
-
-    def _cutout(self, source: Source, rng: Rng) -> Patch:
-        return self.patches.target(source.draw(rng, True)[0])
-
-    def _look_alike(self, target: Patch, source: Source, rng: Rng) -> Patch:
-        if _is_cutout(target) and rng.random() < 0.2:
-            image = self.pixels.recolour(target.image, rng)
-            if np.abs(image[::4, ::4].astype(int) - target.image[::4, ::4]).mean() > 10:
-                return target._replace(image=image)
-        alike = source.has_masks and rng.random() < 0.7
-        return self._cutout(source if alike else pick(rng, self.masked_sources), rng)
+    def _part_of(self, backdrop: np.ndarray | None, centre: np.ndarray) -> np.ndarray | None:
+        if backdrop is None:
+            return None
+        side = self.geometry.exemplar_size
+        left, top = np.clip(centre - side / 2, 0, len(backdrop) - side).astype(int)
+        return backdrop[top : top + side, left : left + side].copy()
 
 
-def _is_cutout(patch: Patch) -> bool:
-    return patch.image.shape[2] == 4
-
-
-def _beside(patch: Patch, box: Box, relative_size: float, position: np.ndarray, rng: Rng) -> Pose:
-    zoom = relative_size * float(context_side(box.size) / context_side(patch.box.size))
-    return Pose(linear_map(zoom, rng.normal(0, 0.1), mirror=rng.random() < 0.5), position)
+def _happens(probability: float, rng: Rng) -> bool:
+    return probability > 0 and rng.random() < probability

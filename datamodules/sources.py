@@ -11,6 +11,7 @@ from followspot.boxes import Box
 from followspot.datasets.coco import PhotoObject
 from followspot.datasets.got10k import read_got10k
 from followspot.datasets.ilsvrc import read_ilsvrc
+from followspot.datasets.layouts import read_benchmark
 from followspot.datasets.sequence import Sequence
 from followspot.datasets.vot import read_vot_without_otb
 
@@ -19,9 +20,10 @@ VIDEO_READERS: dict[str, Callable[[Path], list[Sequence]]] = {
     "ilsvrc": read_ilsvrc,
     "got10k": lambda root: read_got10k(root).sequences,
     "vot": read_vot_without_otb,
+    "own": lambda root: read_benchmark(root).sequences,
 }
 MIN_VIDEO_SIDE, MIN_PHOTO_SIDE = 6, 20
-MAX_GAP = 100
+MAX_GAP, RECENT_GAP = 100, 5
 
 
 @dataclass
@@ -29,13 +31,13 @@ class SourceConfig:
     """One dataset of the mix.
 
     Args:
-        format: Its layout.
+        format: Its layout. `own` is whatever `followspot evaluate` reads.
         path: Its folder, or for `coco` its JSON file, relative to the data root.
         weight: Its share of the pairs, relative to the other sources' weights.
         images: For `coco`, the folder of photos, relative to the JSON file's folder.
     """
 
-    format: Literal["ilsvrc", "got10k", "vot", "coco"]
+    format: Literal["ilsvrc", "got10k", "vot", "coco", "own"]
     path: str = "."
     weight: float = 1.0
     images: str = "images"
@@ -51,7 +53,8 @@ class Source(Protocol):
     has_masks: bool
     scenes: list[Path]  # images that can serve as backdrops
 
-    def draw(self, rng: np.random.Generator, masked: bool) -> tuple[Sighting, Sighting]: ...
+    def draw(self, rng: np.random.Generator, masked: bool) -> tuple[Sighting, Sighting, Sighting]:
+        """Two sightings, and a third that is next to the second."""
 
 
 def pick(rng: np.random.Generator, items: list[T]) -> T:
@@ -78,16 +81,21 @@ class VideoSource:
         self.has_masks = bool(self.masked_tracks)
         self.scenes = [sequence.frames[usable[0]] for sequence, usable in self.tracks]
 
-    def draw(self, rng: np.random.Generator, masked: bool) -> tuple[Sighting, Sighting]:
+    def draw(self, rng: np.random.Generator, masked: bool) -> tuple[Sighting, Sighting, Sighting]:
         sequence, frames = pick(rng, self.masked_tracks if masked else self.tracks)
         anchor = frames[rng.integers(len(frames))]
         near = np.searchsorted(frames, [anchor - MAX_GAP, anchor + MAX_GAP + 1])
-        other = frames[rng.integers(*near)]
-        return sighting_at(sequence, anchor, masked), sighting_at(sequence, other, masked)
+        other = int(rng.integers(*near))
+        gap = 1 if masked else 1 + anchor % RECENT_GAP
+        recent = np.clip(other + (gap if frames[other] < anchor else -gap), 0, len(frames) - 1)
+        first, second, third = (
+            sighting_at(sequence, frame, masked) for frame in (anchor, *frames[[other, recent]])
+        )
+        return first, second, third
 
 
 class PhotoSource:
-    """One object of one photo, twice."""
+    """One object of one photo, each time."""
 
     def __init__(self, photos: list[Path], objects: list[PhotoObject]) -> None:
         self.objects = [item for item in objects if min(item.box[2:]) >= MIN_PHOTO_SIDE]
@@ -95,7 +103,7 @@ class PhotoSource:
         self.has_masks = bool(self.masked_objects)
         self.scenes = photos
 
-    def draw(self, rng: np.random.Generator, masked: bool) -> tuple[Sighting, Sighting]:
+    def draw(self, rng: np.random.Generator, masked: bool) -> tuple[Sighting, Sighting, Sighting]:
         item = pick(rng, self.masked_objects if masked else self.objects)
         sighting = Sighting(item.photo, item.box, item.polygons if masked else None)
-        return sighting, sighting
+        return sighting, sighting, sighting

@@ -7,6 +7,7 @@ import numpy as np
 from dfcnet.appearance import Appearance, describe
 from dfcnet.scan import scan
 from followspot.boxes import Box
+from followspot.frames import Image
 from followspot.survey import Survey, Surveyor
 from followspot.target import sigmoid
 from followspot.tracker import Estimate, Tracker
@@ -35,6 +36,8 @@ class AdaptiveTracker(Tracker):
         search: While lost, look ever farther for the target.
     """
 
+    only_crops = True
+
     def __init__(
         self,
         tracker: Surveyor,
@@ -47,8 +50,7 @@ class AdaptiveTracker(Tracker):
 
     def start(self, frame: np.ndarray, box: Box) -> float:
         self.tracker.init(frame, box)
-        self.target = target = self.tracker.target
-        survey = self.tracker.survey(frame, target.centre, target.zoom)
+        self.target, survey = self.tracker.target, self.tracker.first_survey
         others = [self._describe_at(survey, offset) for offset in NEIGHBOURS]
         self.appearance = Appearance(self._describe_at(survey, np.zeros(2)), others)
         self.learnt = self.lost_for = 0
@@ -57,7 +59,7 @@ class AdaptiveTracker(Tracker):
     def relocate(self, box: Box) -> None:
         self.tracker.relocate(box)
 
-    def step(self, frame: np.ndarray) -> Estimate:
+    def step(self, frame: Image) -> Estimate:
         target = self.target
         survey = self.tracker.survey(frame, target.centre, target.zoom)
         best, *rivals = self._candidates(survey, self.tracker.merits(survey))
@@ -96,7 +98,7 @@ class AdaptiveTracker(Tracker):
             found.sort(key=lambda peak: -merits[peak.cell] * max(peak.likeness, 0.05))
         return found
 
-    def _look_farther(self, frame: np.ndarray) -> Candidate | None:
+    def _look_farther(self, frame: Image) -> Candidate | None:
         """The target in the scan's next views, if a second look that is centred on it agrees."""
         seen = []
         for centre, zoom in next(self.views):

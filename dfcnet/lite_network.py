@@ -1,5 +1,7 @@
 """dfcnet-lite: one feature map a view, from which every box is pooled."""
 
+from typing import ClassVar
+
 import numpy as np
 import torch
 import torch.nn.functional as F
@@ -36,6 +38,13 @@ def pool(cells: Tensor, boxes: np.ndarray) -> Tensor:
 
 class LiteNetwork(Network):
     preset = "dfcnet-lite"
+    usage = (
+        "embed is the backbone. The layers after it learn while tracking, so they are not graphs."
+    )
+    meanings: ClassVar = {
+        "view": "A crop of search_size around the last box.",
+        "cells": "Its features. Cell (row, column) is centred on the crop's 8 x (column, row).",
+    }
 
     def __init__(
         self,

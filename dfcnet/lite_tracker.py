@@ -11,6 +11,7 @@ from dfcnet.regression import Ridge
 from dfcnet.sampling import AROUND, RESHAPING, Sampler
 from dfcnet.tracker import SHIFT, MdnetTracker
 from followspot.boxes import Box, overlap
+from followspot.frames import Image
 
 REACH = 1.6  # of the search, in mean sides of the target
 NEARBY = Sampler("gaussian", 0.1, 1.05)
@@ -25,7 +26,7 @@ class LiteTracker(MdnetTracker):
     box's overlap as predicted by a regressor that is fitted once, on the first frame.
     """
 
-    def look(self, frame: np.ndarray) -> None:
+    def look(self, frame: Image) -> None:
         self.widening = math.sqrt(self.shift / SHIFT)
         self.zoom = self.target.zoom / self.widening
         self.area = Box.around(

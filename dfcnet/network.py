@@ -1,5 +1,7 @@
 """MDNet: VGG-M's first three convolutions on one crop a box, and the head."""
 
+from typing import ClassVar
+
 import numpy as np
 import torch
 import torch.nn.functional as F
@@ -7,13 +9,14 @@ from torch import Tensor, nn
 
 from dfcnet.head import Head
 from followspot.crops import CropGeometry, crop
+from followspot.frames import Image
 from followspot.network import Graph, Network
 
 CROP_SIZE, GROWTH, BATCH = 107, 1 + 2 * 16 / 107, 2
 GREY = (128, 128, 128)
 
 
-def box_crops(image: np.ndarray, boxes: np.ndarray) -> np.ndarray:
+def box_crops(image: Image, boxes: np.ndarray) -> np.ndarray:
     """(N, 107, 107, 3): each box with its margin, stretched to a square."""
     zooms, centres = CROP_SIZE / (GROWTH * boxes[:, 2:]), boxes[:, :2] + boxes[:, 2:] / 2
     pairs = zip(centres, zooms, strict=True)
@@ -30,6 +33,12 @@ def local_response_norm(features: Tensor) -> Tensor:
 class MdnetNetwork(Network):
     preset = "mdnet"
     geometry = CropGeometry(search_size=512, context_size=160)  # of pretraining's views
+    cropping = (
+        "Each candidate box is grown by 139 / 107 about its centre and stretched, bilinearly, to "
+        "107 x 107 RGB uint8, channels last. What lies outside the frame is 128."
+    )
+    usage = "describe is conv1-3. The layers after it learn while tracking, so they are not graphs."
+    meanings: ClassVar = {"crops": "Two candidates.", "features": "Their conv3 features."}
 
     def __init__(self) -> None:
         super().__init__()

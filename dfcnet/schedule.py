@@ -9,6 +9,7 @@ from dfcnet.propagation import Propagator
 from followspot.boxes import Box
 from followspot.crops import CropGeometry
 from followspot.errors import InputError
+from followspot.frames import Image
 from followspot.target import Target
 from followspot.tracker import Estimate, Tracker
 
@@ -28,6 +29,8 @@ class KeyframeTracker(Tracker):
         min_similarity: Not in the paper. If set, flow that moves the box onto content less
             correlated than this forces a keyframe, and other flow centres a keyframe's search.
     """
+
+    only_crops = True
 
     def __init__(
         self,
@@ -62,10 +65,11 @@ class KeyframeTracker(Tracker):
         self.tracker.seed = self.seed
         self.last, self.index = self.tracker.init(frame, box), 0
         self.target = Target(frame, box, CropGeometry())
+        self.propagator.after = None
         self.propagator.remember(frame, box)
         return self.last.raw_score
 
-    def step(self, frame: np.ndarray) -> Estimate:
+    def step(self, frame: Image) -> Estimate:
         self.index += 1
         keyframe = (
             self.index % self.keyframe_interval == 0 or self.last.raw_score <= self.score_threshold
@@ -74,7 +78,7 @@ class KeyframeTracker(Tracker):
             box = self.propagator.carry(frame)
             if (
                 self.min_similarity is None
-                or self.propagator.similarity(frame, box) >= self.min_similarity
+                or self.propagator.similarity(box) >= self.min_similarity
             ):
                 self.relocate(box)
             else:

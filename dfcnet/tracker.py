@@ -11,6 +11,7 @@ from dfcnet.online import Memory, OnlineHead
 from dfcnet.regression import BoxRegressor
 from followspot.boxes import Box
 from followspot.engine import Engine
+from followspot.frames import Image
 from followspot.target import Target, sigmoid
 from followspot.tracker import Estimate, Tracker
 
@@ -33,6 +34,7 @@ class MdnetTracker(Tracker):
     """
 
     seed: int = 0
+    only_crops = True
 
     def __init__(
         self,
@@ -55,7 +57,7 @@ class MdnetTracker(Tracker):
         self.pretrained = engine.network.head
         self.device = self.pretrained.fc4.weight.device
 
-    def look(self, frame: np.ndarray) -> None:
+    def look(self, frame: Image) -> None:
         """Makes `frame` the one that `features` describes, with boxes centred in `area`."""
         self.frame, self.area = frame, Box(0, 0, *frame.shape[1::-1])
 
@@ -108,7 +110,7 @@ class MdnetTracker(Tracker):
             return self.target.box, logit
         return Box(*self.regressor(features, boxes).mean(0).tolist()), logit
 
-    def step(self, frame: np.ndarray) -> Estimate:
+    def step(self, frame: Image) -> Estimate:
         self.frames += 1
         self.look(frame)
         box, logit = self.locate()

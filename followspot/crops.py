@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from followspot.frames import Image, LazyImage
+
 Colour = tuple[float, ...]
 
 
@@ -33,7 +35,7 @@ def mean_colour(image: np.ndarray) -> Colour:
 
 
 def crop(
-    image: np.ndarray,
+    image: Image,
     centre: np.ndarray,
     zoom: float | np.ndarray,
     side: int,
@@ -44,10 +46,12 @@ def crop(
     `zoom` is a factor or a 2x2 matrix. What lies outside the image is the colour `outside`;
     or, if that is an array, the view is drawn onto it.
     """
-    linear = zoom if isinstance(zoom, np.ndarray) else np.array([[zoom, 0], [0, zoom]])
-    matrix = np.empty((2, 3))
-    matrix[:, :2] = linear
-    matrix[:, 2] = (side - 1) / 2 - linear @ (centre - 0.5)  # OpenCV counts from pixel centres
+    a, b, c, d = zoom.ravel().tolist() if isinstance(zoom, np.ndarray) else (zoom, 0, 0, zoom)
+    x, y, middle = float(centre[0]) - 0.5, float(centre[1]) - 0.5, (side - 1) / 2  # OpenCV's origin
+    matrix = np.array([[a, b, middle - a * x - b * y], [c, d, middle - c * x - d * y]])
+    if isinstance(image, LazyImage):
+        half = side / 2 / abs(a * d - b * c)
+        image = image.around(x, y, half * (abs(d) + abs(b)) + 2, half * (abs(a) + abs(c)) + 2)
     if isinstance(outside, np.ndarray):
         return cv2.warpAffine(
             image, matrix, (side, side), dst=outside, borderMode=cv2.BORDER_TRANSPARENT

@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from followspot.engine import Engine
+from followspot.engine.batching import BatchingEngine
 from followspot.errors import InputError
+from followspot.group import Group
 from followspot.presets import DEFAULT, Preset, import_object
 from followspot.storage import cache_folder, code_digest
 from followspot.tracker import Tracker
@@ -46,23 +48,38 @@ def load(
         seed: For trackers that draw random numbers.
         options: Values that replace the preset's `init_args`.
     """
-    if threads is not None and (not isinstance(threads, int) or threads < 1):
-        raise InputError(f"threads must be a whole number from 1, not {threads!r}")
-    preset, file = _resolve(name, weights)
-    return preset.tracker(
-        _engine(preset, file, device, backend, precision, threads), seed, **options
-    )
+    preset, file = resolve(name, weights)
+    engine = _engine(preset, file, device, backend, precision, threads)
+    return preset.tracker(engine, seed, **options)
+
+
+def load_group(name: str | os.PathLike | None = None, **options: Any) -> Group:
+    """Trackers for several targets of one video. The arguments are `load`'s."""
+    preset, file = resolve(name, options.pop("weights", None))
+    device, threads = options.pop("device", "cpu"), options.pop("threads", None)
+    backend, precision = options.pop("backend", None), options.pop("precision", None)
+    engine, batches = _engine(preset, file, device, backend, precision, threads), None
+    if _backend(device, backend) == "torch" and engine.network.batchable:
+        engine = batches = BatchingEngine(engine)
+    make = partial(preset.tracker, engine, **options)
+    make()  # a bad option fails now
+    return Group(make, available_cores() if threads is None else 1, batches)
+
+
+def files_of(name: str, weights: str | None) -> list[Path]:
+    """What `load` reads."""
+    return [Path(path) for path in (name, weights, Preset.find(name).weights) if path]
 
 
 def identify(name: str, **options: Any) -> tuple[dict[str, Any], list[str]]:
     """All that the results of `load(name, **options)` depend on, and what it was trained on."""
-    preset, file = _resolve(name, options.pop("weights", None))
+    preset, file = resolve(name, options.pop("weights", None))
     code = code_digest([preset.class_path, preset.network, *preset.wrappers])
     identity = asdict(preset) | {"weights": file.digest, "options": options, "code": code}
     return identity, file.record["trained_on"]
 
 
-def _resolve(
+def resolve(
     name: str | os.PathLike | None, weights: str | os.PathLike | None
 ) -> tuple[Preset, WeightsFile]:
     preset = Preset.find(name or DEFAULT)
@@ -93,6 +110,10 @@ def _imported(path: Path, importer: str) -> Path:
     return converted
 
 
+def _backend(device: str, backend: str | None) -> str:
+    return backend or ("onnx" if device == "cpu" else "torch")
+
+
 def _engine(
     preset: Preset,
     file: WeightsFile,
@@ -101,7 +122,9 @@ def _engine(
     precision: str | None,
     threads: int | None,
 ) -> Engine:
-    backend = backend or ("onnx" if device == "cpu" else "torch")
+    if threads is not None and (not isinstance(threads, int) or threads < 1):
+        raise InputError(f"threads must be a whole number from 1, not {threads!r}")
+    backend = _backend(device, backend)
     precision = precision or (preset.precision if backend == "onnx" else "fp32")
     build = partial(_network, preset, file, threads)
     if backend == "onnx" and device == "cpu" and precision in ("fp32", "int8"):

@@ -1,6 +1,6 @@
 """What the engines and the weights file need of a PyTorch network."""
 
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -18,6 +18,11 @@ class Graph(NamedTuple):
 class Network(nn.Module):
     preset: str  # the preset that tracks with this network
     geometry: CropGeometry
+    batchable = False  # every graph's inputs and outputs have one row a target
+    # For `followspot export`: how to use the graphs, what their tensors mean, and an unusual crop.
+    usage: str
+    meanings: ClassVar[dict[str, str]]
+    cropping: str | None = None
 
     def __init__(self, **arguments: Any) -> None:
         """`arguments` are the plain values that build the same network again."""
@@ -30,6 +35,10 @@ class Network(nn.Module):
         The last is the one that runs on every frame, and its first input is the crops.
         """
         raise NotImplementedError
+
+    def added_layers(self) -> dict[str, Tensor]:
+        """Optional layers, which start as they are when weights without them are loaded."""
+        return {}
 
     def blank_crops(self, count: int, side: int) -> Tensor:
         device = next(self.parameters()).device

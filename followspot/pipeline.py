@@ -1,67 +1,97 @@
-"""Streaming a video through trackers, into a CSV file and a rendered video."""
+"""Streaming footage through a group of trackers, into the outputs."""
 
-from collections.abc import Iterable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing
+from dataclasses import dataclass, field
 from itertools import chain
-from pathlib import Path
 
 from tqdm import tqdm
 
+from followspot.boxes import Box, checked_box
+from followspot.cues import Cue, schedule
 from followspot.errors import InputError
-from followspot.prefetch import prefetch
-from followspot.render import VideoWriter, draw_estimates
-from followspot.tracker import Estimate, Tracker
-from followspot.video import Frame, Video
-
-CSV_HEADER = "frame,time,target,x,y,w,h,score,lost,keyframe\n"
-Targets = list[tuple[Tracker, Iterable[float]]]
+from followspot.footage.source import BEGINNING, Footage, Frame, Moment
+from followspot.group import Group
+from followspot.outputs import Estimates
+from followspot.outputs.plan import OutputPlan
 
 
-def follow(frames: Iterable[Frame], targets: Targets) -> Iterator[tuple[Frame, list[Estimate]]]:
-    """Each frame with one estimate a target. The first frame's are the given boxes."""
-    for index, frame in enumerate(frames):
-        if index == 0:
-            yield frame, [tracker.init(frame.image, box) for tracker, box in targets]
-        else:
-            yield frame, [tracker.update(frame.image) for tracker, _ in targets]
+@dataclass(frozen=True)
+class Span:
+    """From `start`, up to but without `end`."""
+
+    start: Moment = BEGINNING
+    end: Moment | None = None
+
+    def is_over(self, number: int, time: float) -> bool:
+        return self.end is not None and self.end.reached(number, time)
 
 
-def csv_row(index: int, time: float, target: int, estimate: Estimate) -> str:
-    x, y, w, h = estimate.box
-    return (
-        f"{index},{time:.6f},{target},{x:.2f},{y:.2f},{w:.2f},{h:.2f},"
-        f"{estimate.score:.4f},{estimate.lost:d},{estimate.keyframe:d}\n"
-    )
+@dataclass
+class Outcome:
+    tracked: int = 0
+    notes: list[str] = field(default_factory=list)
 
 
-def track_video(video: Video, targets: Targets, out: Path, render: Path | None) -> int:
-    """Gives the number of frames. No file is touched until the first frame has its boxes."""
-    outputs = [out, render] if render else [out]
-    _check_outputs(outputs, video)
+def track_video(
+    footage: Footage,
+    group: Group,
+    cues: list[Cue] | Callable[[Frame], list[Cue]],
+    plan: OutputPlan,
+    span: Span = Span(),
+) -> Outcome:
+    """`cues` may be made from the first frame. No file is touched until they are known to fit."""
+    outcome = Outcome()
     with ExitStack() as stack:
-        results = follow(stack.enter_context(closing(prefetch(video))), targets)
-        first = next(results)
-        for path in outputs:
-            path.parent.mkdir(parents=True, exist_ok=True)
-        writer = stack.enter_context(VideoWriter(render, video.rate)) if render else None
-        table = stack.enter_context(out.open("w", buffering=1, encoding="utf-8"))
-        table.write(CSV_HEADER)
-        progress = tqdm(chain([first], results), total=video.length, unit="frame", disable=None)
-        for index, (frame, estimates) in enumerate(stack.enter_context(progress)):
-            for target, estimate in enumerate(estimates):
-                table.write(csv_row(index, frame.time, target, estimate))
-            if writer:
-                image = frame.image.copy()  # a tracker may still hold the frame
-                draw_estimates(image, estimates)
-                writer.write(image, frame.time)
-    return index + 1
+        frames = stack.enter_context(closing(footage.ahead(span.start)))
+        first = next(frames, None)
+        if first is None or span.is_over(first.number, first.time):
+            end = span.end or "the end"
+            raise InputError(f"the video has no frame from {span.start} up to {end}")
+        waiting = deque(schedule(cues(first) if callable(cues) else cues, first.number))
+        _check_cues(waiting, first, footage, span)
+        outputs = [stack.enter_context(closing(output)) for output in plan.open(footage)]
+        progress = stack.enter_context(
+            tqdm(total=footage.length, initial=first.number, unit="frame", disable=None)
+        )
+        last = first
+        for frame, estimates in _follow(chain([first], frames), group, waiting, span):
+            for output in outputs:
+                output.add(frame, estimates)
+            progress.update()
+            last, outcome.tracked = frame, outcome.tracked + 1
+        if next(frames, None) is None and (note := footage.shortfall(last)):
+            outcome.notes.append(note)
+    if dropped := last.number + 1 - first.number - outcome.tracked:
+        outcome.notes.append(f"Dropped {dropped} frames to keep up with the source.")
+    if waiting:
+        raise InputError(
+            f"the box for frame {waiting[0][0]} was not used, as the last frame was {last.number}; "
+            "the other boxes are written"
+        )
+    return outcome
 
 
-def _check_outputs(outputs: list[Path], video: Video) -> None:
-    if len({path.resolve() for path in outputs}) < len(outputs):
-        raise InputError(f"the boxes and the rendered video cannot both go to {outputs[0]}")
-    for path in filter(Path.exists, outputs):
-        if path.is_dir():
-            raise InputError(f"{path} is a folder: name a file")
-        if path.samefile(video.path / path.name if path.name in video.names else video.path):
-            raise InputError(f"{path} is the input, and would be overwritten")
+def _check_cues(
+    cues: Iterable[tuple[int, int, Box]], first: Frame, footage: Footage, span: Span
+) -> None:
+    height, width = first.picture.shape[:2]
+    for number, _, box in cues:
+        checked_box(box, width, height)
+        if footage.length and number >= footage.length:
+            raise InputError(f"a box is for frame {number}, but the last is {footage.length - 1}")
+        if span.is_over(number, 0):
+            raise InputError(f"a box is for frame {number}, but tracking ends before {span.end}")
+
+
+def _follow(
+    frames: Iterable[Frame], group: Group, waiting: deque[tuple[int, int, Box]], span: Span
+) -> Iterator[tuple[Frame, Estimates]]:
+    for frame in frames:
+        if span.is_over(frame.number, frame.time):
+            return
+        boxes = {}
+        while waiting and waiting[0][0] <= frame.number:
+            _, target, boxes[target] = waiting.popleft()
+        yield frame, group.update(frame.picture, boxes)

@@ -33,6 +33,12 @@ def find_config(path: Path) -> Path:
     return packaged if path.parts[:1] == ("conf",) and not path.exists() else path
 
 
+def find_weights(path: Path) -> Path:
+    """A preset's name stands for its shipped weights."""
+    is_preset = str(path) in preset_names() and not Path(path).is_file()
+    return (Preset.find(path).weights if is_preset else None) or Path(path)
+
+
 def import_object(path: str) -> Any:
     module, _, name = path.rpartition(".")
     try:
@@ -111,7 +117,10 @@ class Preset:
         return built
 
     def build_network(self, weights: WeightsFile) -> "Network":
-        network: Network = import_object(self.network)(**weights.record["arguments"])
+        try:
+            network: Network = import_object(self.network)(**weights.record["arguments"])
+        except (TypeError, RuntimeError) as error:
+            raise InputError(f"{weights.path} is damaged: {str(error).splitlines()[0]}") from None
         weights.load_into(network)
         return network.eval()
 

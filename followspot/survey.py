@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from followspot.frames import Image
 from followspot.target import Target
 from followspot.tracker import Tracker
 
@@ -23,9 +24,11 @@ class Survey(NamedTuple):
 
 class Surveyor(Tracker):
     target: Target
+    first_survey: Survey  # of the frame that `init` got
 
     @abstractmethod
-    def survey(self, frame: np.ndarray, centre: np.ndarray, zoom: float) -> Survey: ...
+    def survey(self, frame: Image, centre: np.ndarray, zoom: float, narrow: bool = False) -> Survey:
+        """A narrow one covers less and is faster."""
 
     @abstractmethod
     def merits(self, survey: Survey) -> np.ndarray:
@@ -34,3 +37,7 @@ class Surveyor(Tracker):
     @abstractmethod
     def accept(self, survey: Survey, cell: int) -> None:
         """Move the target to this cell's box."""
+
+    @abstractmethod
+    def refresh(self, frame: Image) -> None:
+        """The target's box is right in this frame, so its look is worth remembering."""

@@ -6,6 +6,7 @@ import numpy as np
 
 from followspot.boxes import Box
 from followspot.crops import CropGeometry, crop, mean_colour
+from followspot.frames import Image
 
 MIN_SIDE = 4.0
 
@@ -32,10 +33,10 @@ class Target:
     def zoom(self) -> float:
         return self.geometry.zoom(self.size)
 
-    def exemplar(self, frame: np.ndarray) -> np.ndarray:
+    def exemplar(self, frame: Image) -> np.ndarray:
         return crop(frame, self.centre, self.zoom, self.geometry.exemplar_size, self.fill)
 
-    def search(self, frame: np.ndarray, zoom: float) -> np.ndarray:
+    def search(self, frame: Image, zoom: float) -> np.ndarray:
         return crop(frame, self.centre, zoom, self.geometry.search_size, self.fill)
 
     def move(self, centre: np.ndarray, size: np.ndarray) -> None:

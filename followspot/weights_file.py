@@ -79,7 +79,10 @@ class WeightsFile:
 
     @property
     def geometry(self) -> CropGeometry:
-        return CropGeometry(**self.record["geometry"])
+        try:
+            return CropGeometry(**self.record["geometry"])
+        except TypeError:
+            raise InputError(f"{self.path} is damaged: its record's geometry is wrong") from None
 
     def state(self) -> dict[str, "Tensor"]:
         if self.path.suffix != ".ckpt":
@@ -91,7 +94,7 @@ class WeightsFile:
 
     def load_into(self, network: "Network") -> None:
         try:
-            network.load_state_dict(self.state())
+            network.load_state_dict(network.added_layers() | self.state())
         except RuntimeError:
             raise InputError(
                 f"{self.path} holds {self.record['preset']} with {self.record['arguments']}, "

@@ -16,13 +16,14 @@ import numpy as np
 from scipy.io import loadmat
 from tqdm import tqdm
 
-from followspot.boxes import overlap
+from followspot.boxes import Box, overlap
 from followspot.video import Video
 
 Annotation = dict[str, Any]
 Photo = tuple[Path, list[Annotation]]
 MIN_FACE_SIDE, MIN_FACE_FRAMES = 14, 6
 FRAME_STEP, MASK_STEP = 2, 6
+JOINT_MARGIN = 0.05
 
 
 class FaceDetector:
@@ -109,6 +110,22 @@ def boxed_photos(raw: Path) -> Iterator[Photo]:
         yield image, []
 
 
+def athletes_and_animals(raw: Path) -> Iterator[Photo]:
+    """An athlete's box is the hull of all 14 joints, with a margin for hands, feet and hair."""
+    joints = loadmat(raw / "lsp/joints.mat")["joints"].transpose(2, 0, 1)
+    for index in np.flatnonzero(joints[..., 2].all(1)):
+        low, high = joints[index, :, :2].min(0), joints[index, :, :2].max(0)
+        margin = JOINT_MARGIN * (high - low).max()
+        image = raw / f"lsp/images/im{index + 1:05d}.jpg"
+        yield image, [from_corners([*low - margin, *high + margin])]
+    for image in sorted(raw.glob("wildlife/*/*.jpg")):
+        pixels = np.asarray(cv2.imread(str(image)))
+        rows = np.loadtxt(image.with_suffix(".txt"), ndmin=2)[:, 1:] * np.tile(
+            pixels.shape[1::-1], 2
+        )
+        yield image, [{"bbox": list(Box.around(row[:2], row[2:]))} for row in rows]
+
+
 def masked_people(raw: Path) -> Iterator[Photo]:
     for labels in sorted(raw.glob("clothing/annotations/pixel-level/*.mat")):
         mask = loadmat(labels)["groundtruth"] > 0
@@ -139,6 +156,7 @@ def main(raw: Path, out: Path) -> None:
     boxed = list(boxed_photos(raw))
     write_coco(out / "photos", boxed)
     write_coco(out / "people", list(masked_people(raw)))
+    write_coco(out / "bodies", list(athletes_and_animals(raw)))
     faces = [
         (path, [{"bbox": box.tolist()} for box in detect(np.asarray(cv2.imread(str(path))))])
         for path, _ in tqdm(boxed, "faces")

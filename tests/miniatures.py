@@ -8,9 +8,9 @@ import numpy as np
 
 from followspot import Box, Estimate, Tracker
 from followspot.boxes import corners_of
-from followspot.render import VideoWriter
+from followspot.footage.source import DEFAULT_RATE
+from followspot.outputs.video_writer import VideoWriter
 from followspot.synthetic import aquarium
-from followspot.video import FOLDER_RATE
 
 
 @cache
@@ -34,7 +34,7 @@ def write_frames(folder, clip, pattern, first=1):
 
 
 def write_video(path, clip, times=None):
-    with VideoWriter(path, FOLDER_RATE) as writer:
+    with VideoWriter(path, DEFAULT_RATE) as writer:
         for index, (frame, _) in enumerate(clip):
             writer.write(frame, times[index] if times else index / 30)
     return path
@@ -113,9 +113,11 @@ def coco(folder):
 def training_root(root):
     for folder in ("got10k/train", "got10k/val", "jhmdb", "jhmdb-faces"):
         got10k(root / folder, [f"{folder.replace('/', '_')}_{n}" for n in range(3)])
-    for folder in ("stills", "photos", "people", "faces"):
+    for folder in ("stills", "photos", "people", "faces", "bodies"):
         coco(root / folder)
     vot(root / "vot", ["bag", "crossing", "pedestrian1", "sheep"])
+    write_rows(root / "own/my clip.txt", truth(short_clip()))
+    write_video(root / "own/my clip.mp4", short_clip())
     return ilsvrc(root)
 
 

@@ -2,7 +2,7 @@
 
 import sys
 
-from followspot.cli import demo, evaluate, score, sweep, track, trial
+from followspot.cli import demo, evaluate, export, score, sweep, track, trax, trial
 from followspot.cli.options import Parser
 from followspot.errors import InputError
 
@@ -13,6 +13,8 @@ COMMANDS = {
     "score": score,
     "sweep": sweep,
     "trial": trial,
+    "export": export,
+    "trax": trax,
 }
 TRAINING_COMMANDS = {
     "fit": "Train a tracker (LightningCLI).",

@@ -6,7 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from followspot.boxes import overlap
-from followspot.loading import load
+from followspot.cues import Cue
+from followspot.footage.source import DEFAULT_RATE
+from followspot.loading import load_group
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -14,19 +16,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
+    from followspot.outputs.plan import OutputPlan
+    from followspot.outputs.video_writer import VideoWriter
     from followspot.pipeline import track_video
-    from followspot.render import VideoWriter
     from followspot.synthetic import aquarium
-    from followspot.video import FOLDER_RATE, Video
+    from followspot.video import Video
 
     options.out.mkdir(parents=True, exist_ok=True)
     clip, table, result = (options.out / f"demo{end}" for end in (".mp4", ".csv", "-tracked.mp4"))
     truth = []
-    with VideoWriter(clip, FOLDER_RATE) as writer:
+    with VideoWriter(clip, DEFAULT_RATE) as writer:
         for index, (frame, box) in enumerate(aquarium()):
-            writer.write(frame, float(index / FOLDER_RATE))
+            writer.write(frame, float(index / DEFAULT_RATE))
             truth.append(box)
-    frames = track_video(Video(clip), [(load(), truth[0])], table, result)
+    frames = track_video(
+        Video(clip), load_group(), [Cue(truth[0])], OutputPlan(table, result)
+    ).tracked
     boxes = np.loadtxt(table, delimiter=",", skiprows=1, usecols=(3, 4, 5, 6))
     iou = overlap(boxes, truth).mean()
     print(f"Followed the fish for {frames} frames, with a mean IoU of {iou:.2f}.")

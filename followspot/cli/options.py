@@ -8,6 +8,7 @@ from typing import Any, NoReturn
 import yaml
 
 from followspot.errors import InputError
+from followspot.presets import DEFAULT
 
 
 class Parser(argparse.ArgumentParser):
@@ -38,6 +39,10 @@ def setting(text: str) -> tuple[str, Any]:
         return name, yaml.safe_load(value)
     except yaml.YAMLError:
         return name, value
+
+
+def add_tracker_choice(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--tracker", default=DEFAULT, help="a preset, YAML file or checkpoint")
 
 
 def add_tracker_options(parser: argparse.ArgumentParser) -> None:

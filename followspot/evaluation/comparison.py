@@ -1,6 +1,7 @@
 """Several trackers' results on one benchmark, scored side by side."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +30,11 @@ class Entry:
     first_runs: list[Run]
     tallies: list[Tally]
     trained_on: list[bool]
+
+
+def resampling(count: int) -> np.ndarray:
+    """(RESAMPLES, count): how often each sequence is drawn. Every call gives the same draws."""
+    return np.random.default_rng(0).multinomial(count, np.full(count, 1 / count), RESAMPLES)
 
 
 def was_trained_on(sequence: Sequence, names: list[str]) -> bool:
@@ -109,8 +115,7 @@ class Comparison:
         first, count = self.entries[0], len(entry.tallies)
         if entry is first or count < 2:
             return None
-        draws = np.random.default_rng(0).multinomial(count, np.full(count, 1 / count), RESAMPLES)
-        gaps = self._resampled(entry, draws) - self._resampled(first, draws)
+        gaps = self._resampled(entry) - self._first_resampled
         low, high = np.nanpercentile(gaps, [2.5, 97.5]).tolist()
         value = self.scores[entry.name][self.headline] - self.scores[first.name][self.headline]
         return {
@@ -121,7 +126,12 @@ class Comparison:
             "high": high,
         }
 
-    def _resampled(self, entry: Entry, draws: np.ndarray) -> np.ndarray:
+    @cached_property
+    def _first_resampled(self) -> np.ndarray:
+        return self._resampled(self.entries[0])
+
+    def _resampled(self, entry: Entry) -> np.ndarray:
+        draws = resampling(len(entry.tallies))
         sums = {key: draws @ np.array([t[key] for t in entry.tallies]) for key in entry.tallies[0]}
         totals = ({key: rows[n] for key, rows in sums.items()} for n in range(len(draws)))
         return np.array([self.scoring.scores(total).get(self.headline, np.nan) for total in totals])

@@ -62,15 +62,18 @@ class Result:
             run.summary.update(self.summary)
 
 
-def read_results(source: str | Path, experiment: str) -> list[Result]:
-    """The trials in the folder `source/experiment`, or in the project `wandb:ENTITY/PROJECT`."""
-    if str(source).startswith("wandb:"):
-        results = _download(str(source).removeprefix("wandb:"), experiment)
-    else:
-        results = list(map(Result.read, sorted(Path(source, experiment).glob(f"*/{RESULT_FILE}"))))
-    if not results:
-        raise InputError(f"{source} has no finished trial of {experiment}")
-    return results
+def read_experiments(source: str | Path, names: list[str]) -> dict[str, list[Result]]:
+    """Those of the experiments that are in a folder of sweeps, or in `wandb:ENTITY/PROJECT`."""
+    found = {name: results for name in names if (results := _read(str(source), name))}
+    if not found:
+        raise InputError(f"{source} has no finished trial of {' or '.join(names)}")
+    return found
+
+
+def _read(source: str, experiment: str) -> list[Result]:
+    if source.startswith("wandb:"):
+        return _download(source.removeprefix("wandb:"), experiment)
+    return list(map(Result.read, sorted(Path(source, experiment).glob(f"*/{RESULT_FILE}"))))
 
 
 def _download(project: str, experiment: str) -> list[Result]:

@@ -81,7 +81,7 @@ class TrainingCLI(LightningCLI):
 
     def before_instantiate_classes(self) -> None:
         config = self.config[str(self.subcommand)]
-        trainer = config.trainer
+        trainer, config.weights_only = config.trainer, True
         if config.ckpt_path and config.ckpt_path not in ("best", "last"):
             if Path(config.ckpt_path).suffix != ".ckpt":
                 raise InputError(

@@ -10,8 +10,10 @@ from lightning.pytorch.loggers import WandbLogger
 
 from followspot.boxes import Box
 from followspot.datasets.sequence import Sequence
+from followspot.drawing import draw_box
 from followspot.evaluation.run import Run
 from followspot.evaluation.tallies import Scores
+from followspot.footage.source import DEFAULT_RATE
 
 CLIP_FRAMES, CLIP_HEIGHT = 90, 360
 TRUTH_COLOUR, TRACKED_COLOUR = (120, 255, 90), (255, 214, 10)
@@ -36,18 +38,17 @@ def log_score_maps(logger: WandbLogger, crops: np.ndarray, scores: np.ndarray) -
 
 def log_clip(logger: WandbLogger, key: str, sequence: Sequence, run: Run, folder: Path) -> None:
     """The sequence's first frames, with the truth in green and the tracker's box in yellow."""
-    from followspot.render import VideoWriter, draw_box
-    from followspot.video import FOLDER_RATE
+    from followspot.outputs.video_writer import VideoWriter
 
     path = folder / "clip.mp4"
-    with VideoWriter(path, FOLDER_RATE) as writer:
+    with VideoWriter(path, DEFAULT_RATE) as writer:
         for index, image in enumerate(sequence.images(range(min(CLIP_FRAMES, len(sequence))))):
             zoom = CLIP_HEIGHT / len(image)
             image = cv2.resize(image, None, fx=zoom, fy=zoom)
             for boxes, colour in ((sequence.boxes, TRUTH_COLOUR), (run.boxes, TRACKED_COLOUR)):
                 if np.isfinite(boxes[index]).all():
                     draw_box(image, Box(*boxes[index] * zoom), colour)
-            writer.write(image, float(index / FOLDER_RATE))
+            writer.write(image, float(index / DEFAULT_RATE))
     logger.log_video(key, [str(path)], caption=[sequence.name], format=["mp4"])
 
 

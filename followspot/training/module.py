@@ -14,7 +14,7 @@ from followspot.evaluation.protocols import run_protocol
 from followspot.evaluation.scoring import Scoring
 from followspot.evaluation.tallies import Scores
 from followspot.network import Network
-from followspot.presets import Preset
+from followspot.presets import Preset, find_weights
 from followspot.training import media
 from followspot.training.data import VideoDataModule
 from followspot.weights_file import RECORD_KEY, WeightsFile, describe
@@ -30,7 +30,7 @@ class TrackerModule(L.LightningModule):
         self.trained_on: set[str] = set()
         self.by_sequence: dict[str, Scores] = {}
         if initial_weights:
-            file = WeightsFile.open(initial_weights)
+            file = WeightsFile.open(find_weights(initial_weights))
             file.load_into(network)
             self.trained_on.update(file.record["trained_on"])
 

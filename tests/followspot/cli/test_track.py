@@ -67,12 +67,26 @@ def test_a_video_cut_short_says_where_it_ended(cli, clip, tmp_path):
         ("clip.mp4 --box 1,1,9", "not four numbers"),
         ("clip.mp4 --box 1,1,9,9 --render clip.mp4", "is the input"),
         ("clip.mp4 --box 1,1,9,9 --render a.gif", "must end in"),
-        ("clip.mp4 --box 1,1,9,9 --render no.mp4/../old.csv", "cannot both"),
+        ("clip.mp4 --box 1,1,9,9 --mot no.mp4/../old.csv", "cannot both"),
+        ("clip.mp4 --box 1,1,9,9 --mot clip.mp4", "is the input"),
+        ("clip.mp4 --box 1,1,9,9 --crop clip.mp4", "is the input"),
+        ("clip.mp4 --box 1,1,9,9 --tracker my.yaml --mot my.yaml", "is the input"),
+        ("clip.mp4 --box 1,1,nan,9", "not a finite number"),
+        ("clip.mp4 --box 1,1,9,9 --box 9:1,1,0,9", "empty"),
+        ("clip.mp4 --box 30:1,1,9,9", "the last is 29"),
+        ("clip.mp4 --box 3:1,1,9,9 --start 5", "tracking starts at 5"),
+        ("clip.mp4 --box 7:1,1,9,9 --end 7", "ends before frame 7"),
+        ("clip.mp4 --box 1,1,9,9 --box 1@5:1,1,9,9", "no target 1"),
+        ("clip.mp4 --box 1,1,9,9 --start 30", "no frame from frame 30"),
+        ("clip.mp4 --box 1,1,9,9 --start 9 --end 0.1s", "no frame from frame 9 up to 0.1 s"),
+        ("clip.mp4 --box 1,1,9,9 --start 1.5", "neither a frame number nor a time"),
+        pytest.param("clip.mp4" + " --box 1,1,9,9" * 257, "limit is 256", id="many"),
         ("clip.mp4 --box 1,1,9,9 --set sise=1", "unknown option 'sise'"),
     ],
 )
 def test_bad_input_gets_one_line_and_loses_nothing(cli, video, tmp_path, arguments, cause):
     files = {"clip.mp4": video.read_bytes(), "text.mp4": b"text", "old.csv": b"old"}
+    files["my.yaml"] = b"extends: hybrid"
     for name, content in files.items():
         (tmp_path / name).write_bytes(content)
     assert cause in cli.fails("track", *arguments.split(), "--out", "old.csv")

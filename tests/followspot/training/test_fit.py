@@ -19,7 +19,14 @@ OFFLINE, NO_VALIDATION = "--model.pretrained false", "--trainer.limit_val_batche
 SHORT_RUNS = {
     **{f"asrf/{name}": f"{PAIRS} {NO_VALIDATION}" for name in ("baseline", "srfb", "msrf")},
     "asrf/full": PAIRS,
+    "asrf/small": f"{PAIRS} {NO_VALIDATION}",
     "asrf/lite": f"{PAIRS} {OFFLINE}",
+    **{
+        f"asrf/lite-{name}": f"{PAIRS} {OFFLINE} {NO_VALIDATION}"
+        for name in ("baseline", "srfb", "msrf")
+    },
+    "asrf/lite-recall": f"{PAIRS} --model.initial_weights asrf-lite",
+    "asrf/finetune": f"{PAIRS} --data.sources [{{format:\town,path:\town}}]",
     "dfcnet/distil": f"{PAIRS} {OFFLINE}",
     "dfcnet/mdnet": f"{DOMAINS} {NO_VALIDATION} --data.sources [{{format:vot,path:vot}}]".replace(
         ":", ":\t"
@@ -73,9 +80,12 @@ def test_a_config_trains_weights_that_load(cli, command, tmp_path, config):
         assert isinstance(followspot.load(path, backend="torch"), followspot.Tracker)
 
 
-def test_the_papers_configs_differ_only_in_their_switches():
+@pytest.mark.parametrize(
+    "names", ["baseline srfb msrf full", "lite-baseline lite-srfb lite-msrf lite"]
+)
+def test_an_ablations_configs_differ_only_in_their_switches(names):
     switches, rest = {}, []
-    for name in ("baseline", "srfb", "msrf", "full"):
+    for name in names.split():
         config = yaml.safe_load((CONF / f"asrf/{name}.yaml").read_text())
         switches[name] = [config["model"]["init_args"].pop(key) for key in ("srfb", "msrf")]
         rest.append(config)

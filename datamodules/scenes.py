@@ -1,0 +1,79 @@
+"""A target's surroundings in a training crop: backdrops, distractors and occluders."""
+
+import numpy as np
+
+from datamodules.augmentation import Augmentation, PixelChanges
+from datamodules.canvas import Pose, draw, linear_map
+from datamodules.patches import Patch, PatchStore
+from datamodules.sources import Source, pick
+from followspot.boxes import Box, overlap
+from followspot.crops import context_side
+
+Rng = np.random.Generator
+
+
+class Scenes:
+    def __init__(
+        self, sources: list[Source], patches: PatchStore, pixels: PixelChanges, vary: Augmentation
+    ) -> None:
+        self.patches, self.pixels, self.vary = patches, pixels, vary
+        self.masked_sources = [source for source in sources if source.has_masks]
+        self.photos = [scene for source in sources for scene in source.scenes]
+
+    def photo(self, rng: Rng) -> Patch:
+        return self.patches.backdrop(pick(rng, self.photos))
+
+    def backdrop(self, side: int, rng: Rng) -> np.ndarray:
+        scene = self.photo(rng)
+        size = scene.box.size
+        zoom = max(side / size.min(), 0.8) * rng.uniform(1, 1.6)
+        position = side / 2 + rng.uniform(-0.5, 0.5, 2) * (size * zoom - side)
+        return draw(scene, Pose(linear_map(zoom, mirror=rng.random() < 0.5), position), side)
+
+    def show(
+        self, target: Patch, pose: Pose, side: int, rng: Rng, backdrop: np.ndarray | None = None
+    ) -> np.ndarray:
+        if backdrop is None and (_is_cutout(target) or rng.random() < self.vary.backdrop):
+            backdrop = self.backdrop(side, rng)
+        return draw(target, pose, side, backdrop)
+
+    def crowd(
+        self, canvas: np.ndarray, target: Patch, box: Box, source: Source, rng: Rng
+    ) -> list[Patch]:
+        """Draws distractors beside the target's `box` and an occluder over it, and gives them."""
+        side, drawn = len(canvas), list[Patch]()
+        if not self.masked_sources:
+            return drawn
+        for _ in range(rng.integers(1, 4) if rng.random() < self.vary.distractor else 0):
+            other = self._look_alike(target, source, rng)
+            position = box.centre + rng.uniform(-0.35, 0.35, 2) * side
+            beside = _beside(other, box, rng.uniform(0.75, 1.25), position, rng)
+            if overlap(beside.box_of(other), box) < 0.2:
+                draw(other, beside, side, canvas)
+                drawn.append(other)
+        if rng.random() < self.vary.occluder:
+            other = self._cutout(pick(rng, self.masked_sources), rng)
+            position = box.centre + rng.choice([-1, 1], 2) * rng.uniform(0.15, 0.6, 2) * box.size
+            draw(other, _beside(other, box, rng.uniform(0.5, 1), position, rng), side, canvas)
+            drawn.append(other)
+        return drawn
+
+    def _cutout(self, source: Source, rng: Rng) -> Patch:
+        return self.patches.target(source.draw(rng, True)[0])
+
+    def _look_alike(self, target: Patch, source: Source, rng: Rng) -> Patch:
+        if _is_cutout(target) and rng.random() < 0.2:
+            image = self.pixels.recolour(target.image, rng)
+            if np.abs(image[::4, ::4].astype(int) - target.image[::4, ::4]).mean() > 10:
+                return target._replace(image=image)
+        alike = source.has_masks and rng.random() < 0.7
+        return self._cutout(source if alike else pick(rng, self.masked_sources), rng)
+
+
+def _is_cutout(patch: Patch) -> bool:
+    return patch.image.shape[2] == 4
+
+
+def _beside(patch: Patch, box: Box, relative_size: float, position: np.ndarray, rng: Rng) -> Pose:
+    zoom = relative_size * float(context_side(box.size) / context_side(patch.box.size))
+    return Pose(linear_map(zoom, rng.normal(0, 0.1), mirror=rng.random() < 0.5), position)

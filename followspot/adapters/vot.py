@@ -1,0 +1,26 @@
+"""A TraX server, which is how the VOT toolkit talks to a tracker."""
+
+from pathlib import Path
+from typing import Any
+
+from followspot.errors import InputError
+from followspot.images import read_image
+from followspot.tracker import Tracker
+
+
+def serve(tracker: Tracker) -> None:
+    """Answers the toolkit until it quits."""
+    try:
+        import trax
+    except ImportError:
+        raise InputError("the VOT toolkit needs TraX: pip install vot-trax") from None
+    server = trax.Server([trax.Region.RECTANGLE], [trax.Image.PATH], tracker_name="followspot")
+    with server:
+        while (request := server.wait()).type != trax.TraxStatus.QUIT:
+            frame = read_image(Path(request.image[trax.ImageChannel.COLOR].path()))
+            if request.type == trax.TraxStatus.INITIALIZE:
+                estimate = tracker.init(frame, request.objects[0][0].bounds())
+            else:
+                estimate = tracker.update(frame)
+            properties: dict[str, Any] = {"confidence": estimate.score}
+            server.status([(trax.Rectangle.create(*estimate.box), properties)])

@@ -1,0 +1,19 @@
+"""Sources of frames: files, folders, streams and cameras."""
+
+import re
+from pathlib import Path
+
+from followspot.footage.source import Footage
+
+
+def open_footage(name: str) -> Footage:
+    """A file or folder; failing that a URL, or a camera's number or device."""
+    from followspot.footage.live import Camera, Stream
+    from followspot.video import Video
+
+    path = Path(name)
+    if re.match(r"\w+://", name):
+        return Stream(name)
+    if path.is_char_device() or (name.isdecimal() and not path.exists()):
+        return Camera(name)
+    return Video(path)

@@ -1,0 +1,83 @@
+"""Frames as trackers take them: RGB arrays, or pictures that become RGB only where read."""
+
+from collections.abc import Callable
+
+import cv2
+import numpy as np
+
+from followspot.errors import InputError
+
+MAX_SIDE = 16384
+ALIGNMENT = 32
+Window = tuple[slice, slice]  # rows and columns
+
+
+def check_size(width: int, height: int, what: object = "the frame") -> None:
+    if max(width, height) > MAX_SIDE:
+        raise InputError(f"{what} is {width}x{height}, and the limit is {MAX_SIDE} pixels a side")
+
+
+class LazyImage:
+    """`convert` gives the RGB pixels of a window, whose top left is a multiple of ALIGNMENT."""
+
+    def __init__(self, width: int, height: int, convert: Callable[[Window], np.ndarray]) -> None:
+        self.shape, self.convert = (height, width, 3), convert
+        self.pixels = np.empty(self.shape, np.uint8)
+        self.ready: list[tuple[int, int, int, int]] = []
+
+    def around(self, x: float, y: float, reach_x: float, reach_y: float) -> np.ndarray:
+        """An array of the full size that is right near this point, and arbitrary elsewhere."""
+        height, width, _ = self.shape
+        left, right = _aligned(x - reach_x, x + reach_x, width)
+        top, bottom = _aligned(y - reach_y, y + reach_y, height)
+        if left >= right or top >= bottom:
+            return self.pixels
+        for done in self.ready:
+            if done[0] <= left and done[1] <= top and right <= done[2] and bottom <= done[3]:
+                return self.pixels
+        if 2 * (right - left) * (bottom - top) > width * height or len(self.ready) > 8:
+            return self.whole()
+        window = np.s_[top:bottom, left:right]
+        self.pixels[window] = self.convert(window)
+        self.ready.append((left, top, right, bottom))
+        return self.pixels
+
+    def whole(self) -> np.ndarray:
+        height, width, _ = self.shape
+        if (0, 0, width, height) not in self.ready:
+            self.pixels = np.ascontiguousarray(self.convert(np.s_[0:height, 0:width]))
+            self.ready.append((0, 0, width, height))
+        return self.pixels
+
+
+Image = np.ndarray | LazyImage
+
+
+def _aligned(low: float, high: float, limit: int) -> tuple[int, int]:
+    first, last = int(low // ALIGNMENT), int(high // ALIGNMENT) + 1
+    return max(first * ALIGNMENT, 0), min(last * ALIGNMENT, limit)
+
+
+def whole(image: Image) -> np.ndarray:
+    return image.whole() if isinstance(image, LazyImage) else image
+
+
+def as_rgb(frame: Image, bgr: bool = False) -> Image:
+    """A checked frame. One that needs converting or copying becomes lazy."""
+    if isinstance(frame, LazyImage):
+        return frame
+    if not isinstance(frame, np.ndarray) or frame.dtype != np.uint8:
+        kind = frame.dtype if isinstance(frame, np.ndarray) else type(frame).__name__
+        raise InputError(f"a frame must be a uint8 array, not {kind}")
+    if frame.ndim < 2 or frame.shape[2:] not in ((), (1,), (3,)) or not frame.size:
+        raise InputError(
+            f"a frame must be HxWx3 (colour) or HxW (grey), not of shape {frame.shape}"
+        )
+    height, width = frame.shape[:2]
+    check_size(width, height)
+    if frame.shape[2:] == (3,) and frame.strides[2] < 0:  # such as frame[..., ::-1]
+        frame, bgr = frame[..., ::-1], not bgr
+    if frame.shape[2:] != (3,) or bgr:
+        code = cv2.COLOR_BGR2RGB if frame.shape[2:] == (3,) else cv2.COLOR_GRAY2RGB
+        return LazyImage(width, height, lambda window: cv2.cvtColor(frame[window], code))
+    return frame if frame.flags.c_contiguous else LazyImage(width, height, frame.__getitem__)
