@@ -41,8 +41,7 @@ class LiteModule(SiameseModule):
         msrf: Use the four branches of the Multi-Scale Receptive Field module.
         recall: Match a recent exemplar too. By default, only if `initial_weights` do.
         narrow: Cut every other batch's search crops down to the size of a narrow search.
-        freeze_statistics_at: The share of training after which BatchNorm uses shared statistics,
-            as in tracking, and no longer those of each kind of crop.
+        freeze_statistics_at: The share of training after which BatchNorm works as in tracking.
         pretrained: Download the backbone's ImageNet weights, unless other weights are loaded.
         initial_weights: A weights file, checkpoint or preset to start from.
     """
@@ -83,25 +82,25 @@ class LiteModule(SiameseModule):
         if stage == "fit" and self.needs_imagenet:
             self.network.backbone.load_pretrained()
 
-    def on_train_batch_start(self, batch: dict[str, Tensor], index: int) -> None:
-        steps = self.trainer.estimated_stepping_batches
-        late = self.global_step >= self.freeze_statistics_at * steps
-        self.network.train(not late)
-
     def training_step(self, batch: dict[str, Tensor], index: int) -> Tensor:
         if self.narrow and index % 2:
             batch = narrowed(batch)
         recent = [batch[key] for key in ("recent", "recent_size") if key in batch]
-        logits, boxes, _, branch_logits = self.network(
+        logits, boxes, _, recalled, branch_logits = self.network(
             batch["exemplar"], batch["exemplar_size"], batch["search"], *recent
         )
         corner, size = batch["box"][..., None, None].chunk(2, 1)
         centre, present = corner + size / 2, batch["present"]
         distances = (self.network.cell_points(batch["search"]) - centre).norm(dim=1)
-        parts = head_losses(logits, boxes, torch.cat([centre, size], 1), distances, present)
+        truth = torch.cat([centre, size], 1)
+        parts = head_losses(logits, boxes, truth, distances, present)
         positive = (distances <= POSITIVE_RADIUS) & present[:, None, None]
         branch_losses = balanced_logistic_loss(branch_logits, positive)
         loss = parts["score_loss"] + BOX_WEIGHT * parts["box_loss"] + branch_losses.mean()
+        if self.network.recall:
+            both = head_losses(logits.detach() + recalled, boxes, truth, distances, present)
+            parts["recall_loss"] = both["score_loss"]
+            loss = loss + parts["recall_loss"]
         self.log_dict({f"train/{name}": value for name, value in parts.items()})
         self.log_step(loss, branch_losses, batch["search"], logits)
         return loss

@@ -41,6 +41,7 @@ class Prediction(NamedTuple):
     logits: Tensor  # (B, S, S)
     boxes: Tensor  # (B, 4, S, S): centre x, centre y, w, h, in pixels of the search crop
     features: Tensor  # (B, S, S, C)
+    recalled: Tensor  # (B, S, S): what the recent exemplar adds to the logits
     branch_logits: Tensor  # (B, branches, S, S)
 
 
@@ -60,6 +61,12 @@ class Block(nn.Sequential):
 
     def forward(self, features: Tensor) -> Tensor:
         return features + super().forward(features)
+
+
+def recall_head(inputs: int, channels: int = 48) -> nn.Sequential:
+    last = nn.Conv2d(channels, 1, 1)
+    nn.init.zeros_(last.weight)
+    return nn.Sequential(conv_norm(inputs, channels), nn.ReLU(), Block(channels), last)
 
 
 def cell_points(cells: int) -> Tensor:
@@ -90,6 +97,7 @@ class LiteNetwork(Network):
         "target_size": "The box's width and height, times the zoom.",
         "search": "A crop around the last box, at that box's zoom.",
         "logits": "Each cell's score, before the sigmoid.",
+        "recalled": "What the recent exemplar adds to the logits. Add it times recall_weight.",
         "boxes": "Each cell's centre x, centre y, width and height, in pixels of the search crop.",
         "features": "Cell (row, column) is centred on the crop's 16 x (column, row).",
     }
@@ -132,9 +140,7 @@ class LiteNetwork(Network):
             Block(head_channels),
             Block(head_channels),
         )
-        self.recall = nn.Conv2d(evidence - channels, head_channels, 1) if recall else None
-        for parameter in self.recall.parameters() if self.recall else []:
-            nn.init.zeros_(parameter)
+        self.recall = recall_head(evidence - channels + head_channels) if recall else None
         self.score_head = nn.Sequential(Block(head_channels), nn.Conv2d(head_channels, 1, 1))
         self.box_head = nn.Sequential(Block(head_channels), nn.Conv2d(head_channels, 4, 1))
         self.msrf_weight = nn.Parameter(torch.tensor(0.05))
@@ -176,17 +182,20 @@ class LiteNetwork(Network):
         padded = F.pad(features, (3, 2, 3, 2))  # the target's centre is exemplar cell 3
         branch_logits = correlate(template.kernels, template.constants, padded)
         evidence = [self._compare(features, template), features, features * template.gate]
-        shared = self.trunk[0](torch.cat(evidence, 1))
-        if self.recall:
-            evidence = [self._compare(features, recent), features * recent.gate]
-            shared = shared + self.recall(torch.cat(evidence, 1))
-        for layer in list(self.trunk)[1:]:
-            shared = layer(shared)
+        shared = self.trunk(torch.cat(evidence, 1))
         logits = self.score_head(shared)[:, 0].float() + self.msrf_weight * branch_logits.sum(1)
         offset, log_size = self.box_head(shared).float().chunk(2, 1)
         size = template.size * (log_size / 2).clamp(-3, 3).exp()
         boxes = torch.cat([self.cell_points(search) + offset * STRIDE, size], 1)
-        return Prediction(logits, boxes, features.permute(0, 2, 3, 1), branch_logits)
+        recalled = self._recalled(features, shared, recent)
+        return Prediction(logits, boxes, features.permute(0, 2, 3, 1), recalled, branch_logits)
+
+    def _recalled(self, features: Tensor, shared: Tensor, recent: Recent) -> Tensor:
+        """A recent exemplar only corrects scores. Boxes that learn from it drift."""
+        if self.recall is None:
+            return torch.zeros_like(features[:, 0]).float()
+        evidence = torch.cat([self._compare(features, recent), features * recent.gate, shared], 1)
+        return self.recall(evidence.detach())[:, 0].float()
 
     def cell_points(self, search: Tensor) -> Tensor:
         cells = search.shape[1] // STRIDE
@@ -197,7 +206,8 @@ class LiteNetwork(Network):
     ) -> Prediction:
         """`recent` is a later exemplar and the target's size in it. The default is the first."""
         template = self.template(exemplar, size)
-        later = self.template(*recent) if recent and self.recall else template
+        with torch.no_grad():
+            later = self.template(*recent) if recent and self.recall else template
         return self.predict(search, template, Recent(*later[RECENT]))
 
     def remember(self, exemplar: Tensor, target_size: Tensor) -> tuple[Tensor, ...]:
@@ -207,7 +217,7 @@ class LiteNetwork(Network):
     def match(self, search: Tensor, *seen: Tensor) -> tuple[Tensor, ...]:
         """`seen` is `remember`'s outputs, then their RECENT part for a later exemplar."""
         split = len(Template._fields)
-        return self.predict(search, Template(*seen[:split]), Recent(*seen[split:]))[:3]
+        return self.predict(search, Template(*seen[:split]), Recent(*seen[split:]))[:4]
 
     match_narrow = match
 
@@ -222,7 +232,7 @@ class LiteNetwork(Network):
             outputs = self.remember(**exemplar)
         seen = dict(zip([*Template._fields, *recent_names], outputs + outputs[RECENT], strict=True))
         narrow, wide = (
-            Graph({"search": self.blank_crops(1, side), **seen}, ["logits", "boxes", "features"])
+            Graph({"search": self.blank_crops(1, side), **seen}, list(Prediction._fields[:4]))
             for side in sides
         )
         return {

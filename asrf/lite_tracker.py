@@ -22,7 +22,8 @@ class LiteTracker(Surveyor):
         shape_penalty: How strongly a candidate of the last size and aspect is preferred.
         size_rate: The share of a size change that is taken in one frame, at a score of 1.
         lost_below: The score under which the target counts as lost.
-        refresh_interval: Looks between renewals of the recent exemplar. With 0, there are none.
+        refresh_interval: Looks between renewals of the recent exemplar.
+        recall_weight: The share of the recent exemplar's correction that a score takes.
     """
 
     only_crops = True
@@ -34,9 +35,11 @@ class LiteTracker(Surveyor):
         shape_penalty: float,
         size_rate: float,
         lost_below: float,
-        refresh_interval: int = 0,
+        refresh_interval: int = 5,
+        recall_weight: float = 0,
     ) -> None:
-        self.engine, self.refresh_interval = engine, refresh_interval
+        self.engine = engine
+        self.refresh_interval, self.recall_weight = refresh_interval, recall_weight
         self.window_influence, self.shape_penalty = window_influence, shape_penalty
         self.size_rate, self.lost_below = size_rate, lost_below
 
@@ -52,7 +55,7 @@ class LiteTracker(Surveyor):
         return self.engine.run("remember", self.target.exemplar(frame)[None], size[None])
 
     def refresh(self, frame: Image) -> None:
-        if 0 < self.refresh_interval <= self.age:
+        if self.recall_weight and self.age >= self.refresh_interval:
             self.recent, self.age = self._template(frame)[RECENT], 0
 
     def step(self, frame: Image) -> Estimate:
@@ -71,8 +74,10 @@ class LiteTracker(Surveyor):
         side = self.engine.geometry.search_size - NARROWING * narrow
         graph = "match_narrow" if narrow else "match"
         search = crop(frame, centre, zoom, side, self.target.fill)
-        logits, boxes, features = self.engine.run(graph, search[None], *self.template, *self.recent)
-        corner, logits = centre - side / 2 / zoom, logits.ravel()
+        logits, boxes, features, recalled = self.engine.run(
+            graph, search[None], *self.template, *self.recent
+        )
+        corner, logits = centre - side / 2 / zoom, (logits + self.recall_weight * recalled).ravel()
         boxes = boxes.reshape(4, -1) / np.float64(zoom)
         boxes[:2] += corner[:, None]
         scores = (1 + np.tanh(logits / 2)) / 2

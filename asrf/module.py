@@ -21,7 +21,9 @@ class AsrfModule(SiameseModule):
         msrf: Use the four branches of the Multi-Scale Receptive Field module.
         learning_rate: The first epoch's; it falls geometrically.
         final_learning_rate: The last epoch's.
+        bias_rate_factor: Biases and BatchNorm learn this many times as fast.
         search_size: The side of the search crop in training: 127 and a multiple of 16.
+        freeze_statistics_at: The share of training after which BatchNorm works as in tracking.
         initial_weights: A weights file or checkpoint to start from.
     """
 
@@ -35,13 +37,16 @@ class AsrfModule(SiameseModule):
         final_learning_rate: float = 1e-5,
         momentum: float = 0.9,
         weight_decay: float = 5e-4,
+        bias_rate_factor: float = 1,
         search_size: int = 255,
+        freeze_statistics_at: float = 1.0,
         initial_weights: Path | None = None,
     ) -> None:
         super().__init__(AsrfNetwork(srfb, msrf), initial_weights)
         self.geometry = replace(self.geometry, search_size=search_size)
         self.network.to(memory_format=torch.channels_last)
         self.learning_rate, self.final_learning_rate = learning_rate, final_learning_rate
+        self.freeze_statistics_at, self.bias_rate_factor = freeze_statistics_at, bias_rate_factor
         self.momentum, self.weight_decay = momentum, weight_decay
 
     def labels(self, box: Tensor) -> Tensor:
@@ -61,8 +66,13 @@ class AsrfModule(SiameseModule):
         return loss
 
     def configure_optimizers(self) -> OptimizerLRScheduler:
+        fast = {p for p in self.parameters() if p.ndim == 1 and self.bias_rate_factor != 1}
+        groups: list[dict] = [{"params": [p for p in self.parameters() if p not in fast]}]
+        if fast:
+            rate = self.learning_rate * self.bias_rate_factor
+            groups.append({"params": [p for p in self.parameters() if p in fast], "lr": rate})
         optimizer = torch.optim.SGD(
-            self.parameters(), self.learning_rate, self.momentum, weight_decay=self.weight_decay
+            groups, self.learning_rate, self.momentum, weight_decay=self.weight_decay
         )
         steps = max(1, (self.trainer.max_epochs or 1) - 1)
         decay = (self.final_learning_rate / self.learning_rate) ** (1 / steps)

@@ -35,6 +35,13 @@ class AsrfNetwork(Network):
                 if layer.bias is not None:
                     nn.init.zeros_(layer.bias)
 
+    def added_layers(self) -> dict[str, Tensor]:
+        """An SRFB whose convolutions pass their input on."""
+        return {
+            name: nn.init.dirac_(value.clone()) if value.ndim == 4 else value
+            for name, value in self.srfb.state_dict(prefix="srfb.").items()
+        }
+
     def embed(self, crops: Tensor) -> Tensor:
         return self.srfb(self.backbone(crops))
 

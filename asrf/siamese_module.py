@@ -1,4 +1,4 @@
-"""What the LightningModules of both Siamese networks log."""
+"""What the LightningModules of both Siamese networks share."""
 
 from torch import Tensor
 
@@ -11,6 +11,12 @@ from followspot.training.module import TrackerModule
 
 class SiameseModule(TrackerModule):
     network: AsrfNetwork | LiteNetwork
+    freeze_statistics_at: float
+
+    def on_train_batch_start(self, batch: dict[str, Tensor], index: int) -> None:
+        """Each kind of crop has its own batch statistics in training, but not in tracking."""
+        steps = self.trainer.estimated_stepping_batches
+        self.network.train(self.global_step < self.freeze_statistics_at * steps)
 
     def log_step(self, loss: Tensor, branch_losses: Tensor, search: Tensor, logits: Tensor) -> None:
         """`logits` (B, S, S) are the maps of the `search` crops, pictured once an epoch."""

@@ -18,6 +18,8 @@ def main(config: Path, root: Path, pairs: int, rounds: int, overrides: list[str]
     parser.add_argument("--model", type=TrackerModule)
     parser.add_argument("--data", type=PairDataModule)
     content = yaml.safe_load(config.read_bytes())
+    if isinstance(content["data"], str):
+        content["data"] = yaml.safe_load((config.parent / content["data"]).read_bytes())
     settings = [f"--{key}={json.dumps(content[key])}" for key in ("model", "data")]
     settings += [f"--data.root={root}", "--data.num_workers=0", *overrides]
     parts = parser.instantiate(parser.parse_args(settings))

@@ -52,22 +52,14 @@ def got10k(root: str, preset: str, out: str) -> float:
     sys.path.insert(0, str(Path(__file__).parents[1]))
     from got10k.datasets import OTB
     from got10k.experiments import ExperimentOTB
-    from got10k.trackers import Tracker
 
-    import followspot
-
-    class Adapter(Tracker):
-        def init(self, image: Any, box: np.ndarray) -> None:
-            tracker.init(np.asarray(image), box - [1, 1, 0, 0])
-
-        def update(self, image: Any) -> np.ndarray:
-            return tracker.update(np.asarray(image)).box + np.array([1, 1, 0, 0])
+    from followspot.adapters import Got10kTracker
 
     # It would download the videos that the folder lacks.
     vars(OTB)["_OTB__version_dict"][2015] = sorted(path.name for path in Path(root).glob("*/"))
-    tracker, experiment = followspot.load(preset), ExperimentOTB(root, 2015, out, out)
-    experiment.run(Adapter(preset, is_deterministic=True))
-    return experiment.report([preset])[preset]["overall"]["success_score"]
+    tracker, experiment = Got10kTracker(preset), ExperimentOTB(root, 2015, out, out)
+    experiment.run(tracker)
+    return experiment.report([tracker.name])[tracker.name]["overall"]["success_score"]
 
 
 if __name__ == "__main__":

@@ -32,7 +32,7 @@ class Augmentation:
         same_backdrop: A pasted target keeps its backdrop, which slides behind it.
         disguise: The exemplar is turned, stretched or recoloured far more than usual.
         recent: A third crop shows the target shortly before the search, loosely boxed.
-        misled: That crop shows a distractor, or what a negative search crop holds.
+        misled: That crop shows a wrong object; and, as often, its box has drifted far.
     """
 
     shift: float = 4.0

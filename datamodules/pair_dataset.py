@@ -67,7 +67,8 @@ class PairDataset(Dataset):
         shift = rng.uniform(-vary.shift, vary.shift, 2) * rng.choice([0.3, 1, 1])
         search_pose = search_pose._replace(position=search_pose.position + shift)
 
-        box, backdrop, behind = search_pose.box_of(targets[1]), None, [None, None]
+        box, backdrop = search_pose.box_of(targets[1]), None
+        behind: list[np.ndarray | None] = [None, None]
         if pasted and _happens(vary.same_backdrop, rng):
             backdrop = self.scenes.backdrop(geometry.search_size, rng)
             behind = [self._part_of(backdrop, rng.normal(box.centre, slide)) for slide in SLIDES]
@@ -122,7 +123,9 @@ class PairDataset(Dataset):
         self, target: Patch, mirror: bool, backdrop: np.ndarray | None, rng: Rng
     ) -> tuple[np.ndarray, np.ndarray]:
         """The crop around a box as inexact as a tracker's, and that box's size in it."""
-        box, (shift, growth) = target.box, rng.normal(0, [[0.06], [0.12]], (2, 2))
+        drifted = rng.random() < self.vary.misled
+        spread = [[0.4], [0.25]] if drifted else [[0.07], [0.12]]
+        box, (shift, growth) = target.box, rng.normal(0, spread, (2, 2))
         target = target.with_box(
             Box.around(box.centre + shift * box.size, box.size * np.exp(growth))
         )
@@ -130,9 +133,7 @@ class PairDataset(Dataset):
         pose = random_pose(target, self.geometry, side, self.vary, 0.4, mirror, rng)
         return self.scenes.show(target, pose, side, rng, backdrop), pose.box_of(target).size
 
-    def _part_of(self, backdrop: np.ndarray | None, centre: np.ndarray) -> np.ndarray | None:
-        if backdrop is None:
-            return None
+    def _part_of(self, backdrop: np.ndarray, centre: np.ndarray) -> np.ndarray:
         side = self.geometry.exemplar_size
         left, top = np.clip(centre - side / 2, 0, len(backdrop) - side).astype(int)
         return backdrop[top : top + side, left : left + side].copy()

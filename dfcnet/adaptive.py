@@ -16,6 +16,7 @@ PEAKS, WEAKEST_PEAK = 3, 0.1
 NEIGHBOURS = np.array([(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y], float)
 # Calibrated logits. The target is lost below 0, but the box follows a plausible candidate.
 PLAUSIBLE, WORTH_LEARNING, FOUND_ELSEWHERE = -2.0, 1.0, 2.5
+WIDEN_BELOW, CONFIDENT, WORTH_REMEMBERING = 0.0, 1.0, 1.0
 PATIENCE = 2  # lost frames before the search widens
 
 
@@ -32,6 +33,8 @@ class AdaptiveTracker(Tracker):
 
     Args:
         calibration: a, b and c of the logit a x the network's logit + b x likeness + c.
+        doubt: What that logit loses while the target is lost.
+        narrow: After a confident look, try a narrow one first.
         rerank: The online head helps to choose between the network's peaks.
         search: While lost, look ever farther for the target.
     """
@@ -42,18 +45,20 @@ class AdaptiveTracker(Tracker):
         self,
         tracker: Surveyor,
         calibration: list[float],
+        doubt: float = 0,
+        narrow: bool = False,
         rerank: bool = True,
         search: bool = True,
     ) -> None:
         self.tracker, self.calibration = tracker, calibration
-        self.rerank, self.search = rerank, search
+        self.doubt, self.narrow, self.rerank, self.search = doubt, narrow, rerank, search
 
     def start(self, frame: np.ndarray, box: Box) -> float:
         self.tracker.init(frame, box)
         self.target, survey = self.tracker.target, self.tracker.first_survey
         others = [self._describe_at(survey, offset) for offset in NEIGHBOURS]
         self.appearance = Appearance(self._describe_at(survey, np.zeros(2)), others)
-        self.learnt = self.lost_for = 0
+        self.learnt, self.lost_for, self.confident = 0, 0, True
         return self._candidates(survey, self.tracker.merits(survey))[0].logit
 
     def relocate(self, box: Box) -> None:
@@ -61,8 +66,12 @@ class AdaptiveTracker(Tracker):
 
     def step(self, frame: Image) -> Estimate:
         target = self.target
-        survey = self.tracker.survey(frame, target.centre, target.zoom)
-        best, *rivals = self._candidates(survey, self.tracker.merits(survey))
+        for narrow in (True, False) if self.narrow and self.confident else (False,):
+            survey = self.tracker.survey(frame, target.centre, target.zoom, narrow)
+            best, *rivals = self._candidates(survey, self.tracker.merits(survey))
+            if best.logit > WIDEN_BELOW:
+                break
+        self.confident = best.logit > CONFIDENT
         self.lost_for = self.lost_for + 1 if best.logit < 0 else 0
         if self.lost_for == 1:
             self.views = scan(target.centre, survey.side, target.frame_size)
@@ -73,6 +82,8 @@ class AdaptiveTracker(Tracker):
             self.tracker.accept(survey, best.cell)
             if best.logit > WORTH_LEARNING:
                 self._learn(best, rivals)
+            if best.logit > WORTH_REMEMBERING:
+                self.tracker.refresh(frame)
         return Estimate(target.box, sigmoid(best.logit), best.logit, lost=best.logit < 0)
 
     def _describe_at(self, survey: Survey, offset: np.ndarray) -> np.ndarray:
@@ -84,6 +95,7 @@ class AdaptiveTracker(Tracker):
         """The separate peaks of `merits`, the best first."""
         found: list[Candidate] = []
         left, (a, b, c) = merits.copy(), self.calibration
+        doubt = self.doubt if self.lost_for else 0
         for _ in range(PEAKS):
             cell = int(left.argmax())
             if found and (left[cell] <= 0 or survey.scores[cell] < WEAKEST_PEAK):
@@ -92,7 +104,7 @@ class AdaptiveTracker(Tracker):
             left[(np.abs(survey.boxes[:2] - box[:2, None]) < box[2:, None] / 2).all(0)] = 0
             description = describe(survey, box)
             likeness = self.appearance(description)
-            logit = a * float(survey.logits[cell]) + b * likeness + c
+            logit = a * float(survey.logits[cell]) + b * likeness + c - doubt
             found.append(Candidate(survey, cell, description, likeness, logit))
         if self.rerank:
             found.sort(key=lambda peak: -merits[peak.cell] * max(peak.likeness, 0.05))

@@ -27,6 +27,13 @@ class Box(NamedTuple):
         (left, top), (right, bottom) = points.min(0).tolist(), points.max(0).tolist()
         return cls(left, top, right - left, bottom - top)
 
+    @classmethod
+    def for_polygon(cls, corners: np.ndarray) -> "Box":
+        """VOT's start from a rotated truth: the enclosing box, scaled to the same area."""
+        box, (x, y) = cls.enclosing(corners), corners.T
+        area = abs(x @ np.roll(y, 1) - y @ np.roll(x, 1)) / 2
+        return cls.around(corners.mean(0), box.size * np.sqrt(area / (box.w * box.h)) + 1)
+
     @property
     def centre(self) -> np.ndarray:
         return np.array([self.x + self.w / 2, self.y + self.h / 2])

@@ -37,7 +37,7 @@ class Network(nn.Module):
         raise NotImplementedError
 
     def added_layers(self) -> dict[str, Tensor]:
-        """Optional layers, which start as they are when weights without them are loaded."""
+        """A start for optional layers, where training goes on from weights without them."""
         return {}
 
     def blank_crops(self, count: int, side: int) -> Tensor:

@@ -92,9 +92,10 @@ class WeightsFile:
         state = read_checkpoint(self.path)["state_dict"].items()
         return {k.removeprefix("network."): v for k, v in state if k.startswith("network.")}
 
-    def load_into(self, network: "Network") -> None:
+    def load_into(self, network: "Network", may_add_layers: bool = False) -> None:
+        added = network.added_layers() if may_add_layers else {}
         try:
-            network.load_state_dict(network.added_layers() | self.state())
+            network.load_state_dict(added | self.state())
         except RuntimeError:
             raise InputError(
                 f"{self.path} holds {self.record['preset']} with {self.record['arguments']}, "

@@ -6,8 +6,8 @@ model:
     initial_weights: runs/lite/weights.safetensors
     recall: true
     narrow: true
-    learning_rate: 2.0e-3
-    backbone_learning_rate: 3.0e-4
+    learning_rate: 1.5e-3
+    backbone_learning_rate: 2.0e-4
 data:
   class_path: datamodules.pairs.PairDataModule
   init_args:
@@ -43,14 +43,14 @@ data:
       negative: 0.08
       same_backdrop: 0.6
       disguise: 0.2
-      recent: 0.7
+      recent: 0.8
       misled: 0.15
     pairs_per_epoch: 48000
     batch_size: 32
     num_workers: 0
     cache_megabytes: 8000
 trainer:
-  max_epochs: 8
-  check_val_every_n_epoch: 8
+  max_epochs: 7
+  check_val_every_n_epoch: 7
   precision: bf16-mixed
   gradient_clip_val: 5

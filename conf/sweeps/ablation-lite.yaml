@@ -13,7 +13,7 @@ parameters:
   config: {value: conf/asrf/lite.yaml}
   trainer.max_epochs: {value: 1}
   trainer.check_val_every_n_epoch: {value: 1}
-  data.pairs_per_epoch: {value: 24000}
+  data.pairs_per_epoch: {value: 16000}
   data.batch_size: {value: 16}
   data.val_frames: {value: 30}
   seed_everything: {values: [0, 1]}

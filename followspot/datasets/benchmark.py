@@ -26,6 +26,8 @@ class Benchmark:
 
     def with_frames(self) -> "Benchmark":
         """The part that a tracker can run on."""
+        for sequence in self.sequences:
+            sequence.check_length()
         return replace(self, sequences=[s for s in self.sequences if s.has_frames])
 
     def only(self, names: list[str]) -> "Benchmark":

@@ -10,6 +10,7 @@ from followspot.datasets.tables import read_regions
 from followspot.errors import InputError
 
 FIRST_IMAGE = {"David": 300, "BlurCar1": 247, "BlurCar3": 3, "BlurCar4": 18}
+SPARE_FRAMES = {"Diving", "Football1", "Freeman3", "Freeman4"}
 SKIPPED_ROWS = {"Tiger1": 5}  # OTB's own toolkit starts it at frame 6
 
 
@@ -62,4 +63,13 @@ def _read_sequence(name: str, truth: Path) -> Sequence:
     frames = NumberedFrames(truth.parent / "img", pattern, range(first, first + len(boxes)))
     tags = catalogue()["otb"]["attributes"]
     attributes = frozenset(tag for tag in tags if name in tags[tag])
-    return Sequence(name, name.partition("-")[0], frames, boxes, "otb", 1, attributes=attributes)
+    return Sequence(
+        name,
+        name.partition("-")[0],
+        frames,
+        boxes,
+        "otb",
+        1,
+        attributes=attributes,
+        spare_frames=name in SPARE_FRAMES,
+    )

@@ -29,6 +29,11 @@ class NumberedFrames(collections.abc.Sequence):
     def __getitem__(self, index: int) -> Path:  # type: ignore[override]
         return self.folder / self.pattern.format(self.numbers[index])
 
+    def on_disk(self) -> int:
+        """How many such files there are, from the first number on."""
+        stems = (path.stem for path in self.folder.glob(f"[0-9]*{Path(self.pattern).suffix}"))
+        return sum(stem.isdecimal() and int(stem) >= self.numbers.start for stem in stems)
+
 
 @dataclass(frozen=True, eq=False)
 class Sequence:
@@ -44,6 +49,7 @@ class Sequence:
     video_file: Path | None = None  # holds the frames, in place of `frames`
     stated_size: tuple[int, int] | None = None
     rate: float | None = None
+    spare_frames: bool = False  # as published, its folder has images after the last row
 
     def __post_init__(self) -> None:
         if self.name in ("", ".", "..") or set(self.name) & set("/\\\0"):
@@ -63,6 +69,11 @@ class Sequence:
         return self.video_file is not None or (
             bool(self.frames) and all(map(Path.exists, self.frames))
         )
+
+    def check_length(self) -> None:
+        found = self.frames.on_disk() if isinstance(self.frames, NumberedFrames) else 0
+        if 0 < found < len(self) or (found > len(self) and not self.spare_frames):
+            raise InputError(f"{self.name} has {found} frames, but its truth has {len(self)} rows")
 
     @cached_property
     def frame_size(self) -> tuple[int, int] | None:

@@ -38,11 +38,17 @@ def _cells(path: Path) -> list[list[str]]:
         return rows
     header = [cell.lower() for cell in rows[0]]
     for names in BOX_HEADERS:
-        if set(names) <= set(header) and all(len(row) == len(header) for row in rows):
+        if set(names) <= set(header):
+            for number, row in enumerate(rows, 1):
+                if len(row) != len(header):
+                    raise InputError(
+                        f"row {number} of {path} has {len(row)} values, "
+                        f"but its header names {len(header)}"
+                    )
             return [[row[header.index(name)] for name in names] for row in rows[1:]]
     raise InputError(
-        f"{path} starts with {' '.join(rows[0])[:60]!r}: a header must name x, y, w and h, "
-        "and every row must have a value for each of its columns"
+        f"{path} starts with {' '.join(rows[0])[:60]!r}: "
+        "the first row must be a box, or a header that names x, y, w and h"
     )
 
 
@@ -59,7 +65,7 @@ def read_rows(path: Path, widths: tuple[int, ...] | None = None) -> tuple[np.nda
     try:
         values = np.fromiter(map(float, chain.from_iterable(rows)), float, counts.sum())
     except ValueError as error:
-        raise InputError(f"{path}: {error}") from None
+        raise InputError(f"{path}: {error}; write NaN for a missing value") from None
     table[np.arange(table.shape[1]) < counts[:, None]] = values
     return table, counts
 
@@ -72,7 +78,10 @@ def read_flags(path: Path) -> np.ndarray:
 
 def read_regions(path: Path, origin: int = 0) -> tuple[np.ndarray, np.ndarray | None]:
     """(N, 4) 0-based boxes, and (N, 4, 2) corners if any row is a polygon."""
-    return as_regions(*read_rows(path, (4, 8)), origin)
+    table, counts = read_rows(path, (4, 8))
+    if len(endless := np.flatnonzero(np.isinf(table).any(1))):
+        raise InputError(f"row {endless[0] + 1} of {path} holds an infinite value")
+    return as_regions(table, counts, origin)
 
 
 def as_regions(

@@ -41,4 +41,6 @@ def _read_sequence(root: Path, truth: Path) -> Sequence:
     flags = truth.parent / "att" / truth.name
     tags = zip(ATTRIBUTES, read_flags(flags), strict=False) if flags.exists() else ()
     attributes = frozenset(tag for tag, flag in tags if flag)
-    return Sequence(name, video, frames, boxes, "uav123", 1, attributes=attributes)
+    return Sequence(
+        name, video, frames, boxes, "uav123", 1, attributes=attributes, spare_frames=True
+    )

@@ -18,14 +18,9 @@ Clock = Callable[[], float]
 
 
 def start_box(sequence: Sequence, index: int) -> Box:
-    """For a rotated truth: its enclosing box, scaled to the same area."""
-    box = Box(*sequence.boxes[index].tolist())
     if sequence.corners is None:
-        return box
-    corners = sequence.corners[index]
-    (x1, y1), (x2, y2) = corners[2] - corners[0], corners[3] - corners[1]
-    area = abs(x1 * y2 - x2 * y1) / 2
-    return Box.around(corners.mean(0), box.size * np.sqrt(area / (box.w * box.h)) + 1)
+        return Box(*sequence.boxes[index].tolist())
+    return Box.for_polygon(sequence.corners[index])
 
 
 class _Recorder:

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
+from typing import Any
 
 import av
 import cv2
@@ -103,4 +104,5 @@ class Converter:
 
 
 def _planes(frame: av.VideoFrame) -> list[np.ndarray]:
-    return [np.frombuffer(plane, np.uint8).reshape(-1, plane.line_size) for plane in frame.planes]
+    planes: list[Any] = list(frame.planes)
+    return [np.frombuffer(plane, np.uint8).reshape(-1, plane.line_size) for plane in planes]

@@ -32,7 +32,7 @@ class Stream(Footage):
 
 class Camera(Footage):
     def __init__(self, name: str) -> None:
-        cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)  # type: ignore[attr-defined]
+        cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
         self.name, self.capture = name, cv2.VideoCapture(int(name) if name.isdecimal() else name)
         if not self.capture.isOpened():
             raise InputError(f"{name} is neither a file nor a camera that can be opened")

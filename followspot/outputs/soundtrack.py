@@ -60,7 +60,7 @@ class Soundtrack:
         for packet in self.input.demux(self.input.streams.audio[0]):
             with suppress(av.FFmpegError):  # what cannot be decoded becomes silence
                 for frame in packet.decode():
-                    if frame.pts is not None and frame.time + frame.samples / frame.rate > start:
+                    if frame.time is not None and frame.time + frame.samples / frame.rate > start:
                         yield frame
 
     def copy_until(self, seconds: float) -> None:

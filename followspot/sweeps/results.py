@@ -97,7 +97,7 @@ def write_table(path: Path, results: list[Result]) -> None:
     ]
     text = io.StringIO()
     columns = list(dict.fromkeys(key for row in rows for key in row))
-    table = [columns, *([row.get(key, "") for key in columns] for row in rows)]
+    table: list[list[Any]] = [columns, *([row.get(key, "") for key in columns] for row in rows)]
     csv.writer(text, lineterminator="\n").writerows(map(_as_text, row) for row in table)
     write_text(path, text.getvalue())
 

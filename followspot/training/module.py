@@ -31,7 +31,7 @@ class TrackerModule(L.LightningModule):
         self.by_sequence: dict[str, Scores] = {}
         if initial_weights:
             file = WeightsFile.open(find_weights(initial_weights))
-            file.load_into(network)
+            file.load_into(network, may_add_layers=True)
             self.trained_on.update(file.record["trained_on"])
 
     def validation_step(self, index: int, batch_index: int) -> None:

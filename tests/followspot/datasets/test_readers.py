@@ -128,3 +128,13 @@ def test_real_samples(reference):
     lasot = read_benchmark(reference / "lasot", "all")
     assert lasot.partial and [sequence.has_frames for sequence in lasot.sequences] == [True, True]
     assert list(by_name(read_benchmark(reference / "lasot"))) == ["airplane-1"]
+
+
+@pytest.mark.parametrize("rows", [4, 9])
+def test_a_truth_that_does_not_match_its_frames_names_both_counts(tmp_path, rows):
+    for name in ("Diving", "Dog"):
+        miniatures.otb(tmp_path, name, short_clip())
+        miniatures.write_rows(tmp_path / name / "groundtruth_rect.txt", np.ones((rows, 4)))
+    name = "Dog" if rows < 6 else "Diving"  # Diving is published with spare frames
+    with pytest.raises(ValueError, match=f"{name} has 6 frames, but its truth has {rows} rows"):
+        read_benchmark(tmp_path).with_frames()

@@ -25,7 +25,9 @@ def test_files_as_people_save_them(tmp_path, text):
     [
         (b"1,2,3,4\n1,2,3\n", "row 2 .* 3 values"),
         (b"1,2,3,4\n1,2,x,4\n", "'x'"),
-        (b"x1,y1,x2,y2\n1,2,3,4\n", "must name x, y, w and h"),
+        (b"x1,y1,x2,y2\n1,2,3,4\n", "names x, y, w and h"),
+        (b"x,y,w,h\n1,2,,4\n", "row 2 .* 3 values"),
+        (b"1,2,inf,4\n", "row 1 .* infinite"),
         ("1,2,3,4".encode("utf-16"), "UTF-8"),
     ],
 )

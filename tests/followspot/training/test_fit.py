@@ -20,6 +20,7 @@ SHORT_RUNS = {
     **{f"asrf/{name}": f"{PAIRS} {NO_VALIDATION}" for name in ("baseline", "srfb", "msrf")},
     "asrf/full": PAIRS,
     "asrf/small": f"{PAIRS} {NO_VALIDATION}",
+    "asrf/shipped": f"{PAIRS} {NO_VALIDATION} --model.initial_weights asrf",
     "asrf/lite": f"{PAIRS} {OFFLINE}",
     **{
         f"asrf/lite-{name}": f"{PAIRS} {OFFLINE} {NO_VALIDATION}"
