@@ -191,7 +191,7 @@ class LiteNetwork(Network):
         return Prediction(logits, boxes, features.permute(0, 2, 3, 1), recalled, branch_logits)
 
     def _recalled(self, features: Tensor, shared: Tensor, recent: Recent) -> Tensor:
-        """A recent exemplar only corrects scores. Boxes that learn from it drift."""
+        """A recent exemplar only corrects scores, so that its errors cannot add up in the boxes."""
         if self.recall is None:
             return torch.zeros_like(features[:, 0]).float()
         evidence = torch.cat([self._compare(features, recent), features * recent.gate, shared], 1)

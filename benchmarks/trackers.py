@@ -7,6 +7,7 @@ A tracker is a preset or a file, with options as in `dfcnet,score_threshold=6`, 
 import argparse
 import sys
 from dataclasses import dataclass, replace
+from itertools import cycle
 from pathlib import Path
 
 import cv2
@@ -69,6 +70,20 @@ class Contender:
         )
 
 
+def plot(points: dict[str, tuple[float, float]], path: Path) -> None:
+    """Each tracker's fps and success AUC."""
+    from matplotlib.figure import Figure
+
+    axes = Figure((8, 4.5), layout="constrained").add_subplot(
+        xscale="log", xlabel="frames a second, at the better thread count", ylabel="success AUC"
+    )
+    for (label, point), marker in zip(points.items(), cycle("osD^v")):
+        axes.plot(*point, "k" + marker if label in PEERS else marker, label=label)
+    axes.grid(which="both", alpha=0.25)
+    axes.legend(fontsize=8)
+    axes.get_figure(root=True).savefig(path, dpi=100)  # type: ignore[union-attr]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("root", type=Path)
@@ -77,6 +92,7 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", help="names of sequences")
     parser.add_argument("--frames", type=int, default=10**9, help="at most, from each sequence")
     parser.add_argument("--height", type=int, help="scale the frames to this")
+    parser.add_argument("--plot", type=Path, help="draw speed against accuracy into this file")
     options = parser.parse_args()
     contenders = [Contender(spec, n) for spec in options.trackers for n in options.threads]
     sequences = [
@@ -96,7 +112,7 @@ def main() -> None:
         + "|---" * 6
         + "|"
     )
-    scoring = Scoring("ope")
+    scoring, points = Scoring("ope"), dict[str, tuple[float, float]]()
     for contender, own in zip(contenders, zip(*runs, strict=True), strict=True):
         scores = scoring.scores(
             add(scoring.tally([r], s) for r, s in zip(own, sequences, strict=True))
@@ -107,6 +123,10 @@ def main() -> None:
             f"| {scores['fps']:.4g} "
             f"| {scores.get('keyframe_ratio', 1):.0%} | {slowest:.1f} |"
         )
+        point = scores["fps"], scores["success_auc"]
+        points[contender.label] = max(point, points.get(contender.label, point))
+    if options.plot:
+        plot(points, options.plot)
 
 
 if __name__ == "__main__":

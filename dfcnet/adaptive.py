@@ -16,7 +16,6 @@ PEAKS, WEAKEST_PEAK = 3, 0.1
 NEIGHBOURS = np.array([(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y], float)
 # Calibrated logits. The target is lost below 0, but the box follows a plausible candidate.
 PLAUSIBLE, WORTH_LEARNING, FOUND_ELSEWHERE = -2.0, 1.0, 2.5
-WIDEN_BELOW, CONFIDENT, WORTH_REMEMBERING = 0.0, 1.0, 1.0
 PATIENCE = 2  # lost frames before the search widens
 
 
@@ -33,8 +32,8 @@ class AdaptiveTracker(Tracker):
 
     Args:
         calibration: a, b and c of the logit a x the network's logit + b x likeness + c.
-        doubt: What that logit loses while the target is lost.
-        narrow: After a confident look, try a narrow one first.
+        doubt: What that logit loses if the target was lost in the frame before.
+        narrow: Unless the target is lost, try a narrow look first.
         rerank: The online head helps to choose between the network's peaks.
         search: While lost, look ever farther for the target.
     """
@@ -58,33 +57,37 @@ class AdaptiveTracker(Tracker):
         self.target, survey = self.tracker.target, self.tracker.first_survey
         others = [self._describe_at(survey, offset) for offset in NEIGHBOURS]
         self.appearance = Appearance(self._describe_at(survey, np.zeros(2)), others)
-        self.learnt, self.lost_for, self.confident = 0, 0, True
+        self.learnt = self.lost_for = 0
         return self._candidates(survey, self.tracker.merits(survey))[0].logit
 
     def relocate(self, box: Box) -> None:
         self.tracker.relocate(box)
 
     def step(self, frame: Image) -> Estimate:
-        target = self.target
-        for narrow in (True, False) if self.narrow and self.confident else (False,):
-            survey = self.tracker.survey(frame, target.centre, target.zoom, narrow)
-            best, *rivals = self._candidates(survey, self.tracker.merits(survey))
-            if best.logit > WIDEN_BELOW:
-                break
-        self.confident = best.logit > CONFIDENT
-        self.lost_for = self.lost_for + 1 if best.logit < 0 else 0
+        target, doubt = self.target, self.doubt if self.lost_for else 0
+        best, *rivals = self._look_nearby(frame)
+        self.lost_for = self.lost_for + 1 if best.logit < doubt else 0
         if self.lost_for == 1:
-            self.views = scan(target.centre, survey.side, target.frame_size)
+            self.views = scan(target.centre, best.survey.side, target.frame_size)
         if self.search and self.lost_for > PATIENCE and (found := self._look_farther(frame)):
             best, self.lost_for = found, 0
             target.move(*np.split(best.survey.boxes[:, best.cell], 2))
         elif best.logit > PLAUSIBLE:
-            self.tracker.accept(survey, best.cell)
-            if best.logit > WORTH_LEARNING:
+            self.tracker.accept(best.survey, best.cell)
+            if best.logit - doubt > WORTH_LEARNING:
                 self._learn(best, rivals)
-            if best.logit > WORTH_REMEMBERING:
                 self.tracker.refresh(frame)
-        return Estimate(target.box, sigmoid(best.logit), best.logit, lost=best.logit < 0)
+        logit = best.logit - doubt
+        return Estimate(target.box, sigmoid(logit), logit, lost=logit < 0)
+
+    def _look_nearby(self, frame: Image) -> list[Candidate]:
+        """A narrow look is enough if it finds the target."""
+        for narrow in (True, False) if self.narrow and not self.lost_for else (False,):
+            survey = self.tracker.survey(frame, self.target.centre, self.target.zoom, narrow)
+            candidates = self._candidates(survey, self.tracker.merits(survey))
+            if candidates[0].logit >= 0:
+                break
+        return candidates
 
     def _describe_at(self, survey: Survey, offset: np.ndarray) -> np.ndarray:
         """The target's box, moved by `offset` times its size."""
@@ -95,7 +98,6 @@ class AdaptiveTracker(Tracker):
         """The separate peaks of `merits`, the best first."""
         found: list[Candidate] = []
         left, (a, b, c) = merits.copy(), self.calibration
-        doubt = self.doubt if self.lost_for else 0
         for _ in range(PEAKS):
             cell = int(left.argmax())
             if found and (left[cell] <= 0 or survey.scores[cell] < WEAKEST_PEAK):
@@ -104,7 +106,7 @@ class AdaptiveTracker(Tracker):
             left[(np.abs(survey.boxes[:2] - box[:2, None]) < box[2:, None] / 2).all(0)] = 0
             description = describe(survey, box)
             likeness = self.appearance(description)
-            logit = a * float(survey.logits[cell]) + b * likeness + c - doubt
+            logit = a * float(survey.logits[cell]) + b * likeness + c
             found.append(Candidate(survey, cell, description, likeness, logit))
         if self.rerank:
             found.sort(key=lambda peak: -merits[peak.cell] * max(peak.likeness, 0.05))
@@ -122,7 +124,7 @@ class AdaptiveTracker(Tracker):
         box = best.survey.boxes[:, best.cell]
         survey = self.tracker.survey(frame, box[:2], self.target.geometry.zoom(box[2:]))
         best = self._candidates(survey, survey.scores)[0]
-        return best if best.logit > FOUND_ELSEWHERE else None
+        return best if best.logit > max(FOUND_ELSEWHERE, self.doubt) else None
 
     def _learn(self, best: Candidate, rivals: list[Candidate]) -> None:
         """Samples are stored on odd turns and the head is fitted on every fourth."""

@@ -1,14 +1,15 @@
 """Where to look for a lost target: ever farther from where it was, until the frame is covered."""
 
+import itertools
 import math
 from collections.abc import Iterator
-from itertools import cycle
 
 import numpy as np
 
 STEP = 0.6  # of a view's side, so that a target is well inside some view
 LEAST_STEP = 16  # pixels
 SWEEP_FRAMES, MOST_VIEWS = 20, 6
+RAMP = 3  # frames for each further view a frame: most losses are brief
 ZOOMS = (0.85, 0.5, 0.85, 1.4)  # the target may come back at another size
 
 
@@ -16,7 +17,8 @@ def scan(
     origin: np.ndarray, side: float, frame_size: np.ndarray
 ) -> Iterator[list[tuple[np.ndarray, float]]]:
     """For each frame, a few views: their centres, and their zooms relative to views of `side`."""
-    for zoom in cycle(ZOOMS):
+    frames = itertools.count()
+    for zoom in itertools.cycle(ZOOMS):
         counts = np.ceil(frame_size / (max(STEP * side / zoom, LEAST_STEP))).astype(int)
         axes = [
             (np.arange(count) + 0.5) * size / count
@@ -25,5 +27,7 @@ def scan(
         centres = np.stack(np.meshgrid(*axes), -1).reshape(-1, 2)
         centres = centres[np.square(centres - origin).sum(1).argsort()]
         share = min(math.ceil(len(centres) / SWEEP_FRAMES), MOST_VIEWS)
-        for first in range(0, len(centres), share):
-            yield [(centre, zoom) for centre in centres[first : first + share]]
+        while len(centres):
+            count = min(share, 1 + next(frames) // RAMP)
+            yield [(centre, zoom) for centre in centres[:count]]
+            centres = centres[count:]

@@ -85,10 +85,7 @@ def resolve(
     preset = Preset.find(name or DEFAULT)
     path = Path(weights) if weights else preset.weights
     if path is None:
-        raise InputError(
-            f"no weights ship for {name}: train them with `followspot fit`, "
-            "and name the run's weights.safetensors as the tracker"
-        )
+        raise InputError(f"{name} names no weights")
     if path.suffix == ".pth" and preset.importer and path.is_file():
         path = _imported(path, preset.importer)
     file = WeightsFile.open(path)

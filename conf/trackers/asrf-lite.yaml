@@ -7,3 +7,5 @@ init_args:
   shape_penalty: 0.3
   size_rate: 0.8
   lost_below: 0.2
+  recall_weight: 2
+  refresh_interval: 5

@@ -1,6 +1,7 @@
 # ASRF as published. The paper gives the scale step; the other settings are SiamFC's.
 class_path: asrf.tracker.AsrfTracker
 network: asrf.network.AsrfNetwork
+weights: asrf.safetensors
 precision: int8
 init_args:
   scale_step: 1.025

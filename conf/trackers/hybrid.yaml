@@ -2,8 +2,10 @@
 extends: asrf-lite
 wrappers: [dfcnet.adaptive.AdaptiveTracker, dfcnet.schedule.KeyframeTracker]
 init_args:
-  calibration: [2.0, 5.0, -2.0]
-  keyframe_interval: 3
+  calibration: [2.0, 5.0, -1.5]
+  doubt: 1.5
+  narrow: true
+  keyframe_interval: 5
   score_threshold: 1
   flow_size: 64
   min_similarity: 0.8

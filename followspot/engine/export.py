@@ -33,7 +33,9 @@ def export_graphs(network: Network) -> dict[str, onnx.ModelProto]:
         with warnings.catch_warnings(action="ignore"):
             program = torch.onnx.export(
                 _Method(network, name).eval(),
-                tuple(graph.inputs.values()),
+                tuple(
+                    map(torch.clone, graph.inputs.values())
+                ),  # or equal examples become one input
                 input_names=list(graph.inputs),
                 output_names=graph.outputs,
                 opset_version=18,

@@ -33,7 +33,7 @@ def test_a_scan_widens_until_it_has_covered_the_frame(side):
 def test_while_lost_it_learns_nothing_and_then_finds_the_target_elsewhere():
     (frame, box), tracker = next(aquarium(1, 960, 360)), followspot.load("hybrid")
     tracker.init(frame, box)
-    assert [tracker.update(frame).keyframe for _ in range(3)] == [False, False, True]
+    assert [tracker.update(frame).keyframe for _ in range(5)] == [False] * 4 + [True]
     adaptive = tracker.tracker
     before = copy.deepcopy(vars(adaptive.appearance))
     gone = [tracker.update(np.full_like(frame, 90)) for _ in range(12)]

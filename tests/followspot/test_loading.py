@@ -8,6 +8,7 @@ import followspot
 from asrf.network import AsrfNetwork
 from followspot.presets import Preset
 from followspot.weights_file import SHIPPED, WeightsFile, describe, save_weights
+from tests.followspot.test_trackers import boxes_on
 
 LITE = SHIPPED / "asrf-lite.safetensors"
 
@@ -29,7 +30,6 @@ class Payload:
         ("asrf-lite", {"threads": 0}, "threads"),
         ("asrf-lite", {"device": "abacus"}, "not usable"),
         ("asrf-lite", {"precision": "fp8"}, "fp8"),
-        ("asrf", {}, "no weights ship"),
         ("asrf", {"weights": LITE}, "holds asrf-lite's weights"),
         ("missing.ckpt", {}, "does not exist"),
     ],
@@ -93,3 +93,30 @@ def test_the_papers_network_agrees_on_every_engine(tmp_path, clip, capsys):
     assert capsys.readouterr().err.count("preparing") == 2
     followspot.load(path)
     assert "preparing" not in capsys.readouterr().err
+
+
+def test_weights_from_before_the_recent_exemplar_load_whole(tmp_path, clip):
+    shipped = WeightsFile.open(LITE)
+    arguments = {
+        key: value for key, value in shipped.record["arguments"].items() if key != "recall"
+    }
+    state = {key: value for key, value in shipped.state().items() if not key.startswith("recall.")}
+    save_weights(
+        path := tmp_path / "old.safetensors", shipped.record | {"arguments": arguments}, state
+    )
+    old = followspot.load("hybrid", weights=path, backend="torch")
+    plain = followspot.load("hybrid", recall_weight=0, backend="torch")
+    np.testing.assert_array_equal(boxes_on(clip[:12], old), boxes_on(clip[:12], plain))
+
+
+def test_the_shipped_graphs_keep_the_first_and_the_recent_exemplar_apart(clip):
+    onnx, pytorch = (followspot.load("asrf-lite", backend=name) for name in ("onnx", "torch"))
+    frame, box = clip[0]
+    for tracker in (onnx, pytorch):
+        tracker.init(frame, (10, 10, 50, 50))
+        other = tracker.recent
+        tracker.init(frame, box)
+        tracker.recent = other
+    for narrow in (False, True):
+        ours, theirs = (t.survey(frame, box.centre, t.target.zoom, narrow) for t in (onnx, pytorch))
+        np.testing.assert_allclose(ours.logits, theirs.logits, atol=0.01)

@@ -37,6 +37,12 @@ def test_dfcnet_follows_the_target(clip):
     assert overlap(boxes, truth(clip[:5])).min() > 0.55
 
 
+@pytest.mark.parametrize("name", ["siamfc", "asrf"])
+def test_the_papers_siamese_trackers_follow_the_target(clip, name):
+    boxes = boxes_on(clip[:6], followspot.load(name, backend="torch"))
+    assert overlap(boxes, truth(clip[:6])).min() > 0.6
+
+
 def test_follows_a_real_car(tracker, packed):
     folder = packed / "otb-dev/CarScale"
     expected = np.loadtxt(folder / "groundtruth_rect.txt", delimiter=",") - [1, 1, 0, 0]
