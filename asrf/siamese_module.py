@@ -12,6 +12,7 @@ from followspot.training.module import TrackerModule
 class SiameseModule(TrackerModule):
     network: AsrfNetwork | LiteNetwork
     freeze_statistics_at: float
+    last_maps: tuple[Tensor, Tensor] | None = None
 
     def on_train_batch_start(self, batch: dict[str, Tensor], index: int) -> None:
         """Each kind of crop has its own batch statistics in training, but not in tracking."""
@@ -22,8 +23,12 @@ class SiameseModule(TrackerModule):
         """`logits` (B, S, S) are the maps of the `search` crops, pictured once an epoch."""
         self.log_dict(self.network.msrf.named(branch_losses, "train/loss_"))
         self.log("train/loss", loss, prog_bar=True)
-        if self.trainer.is_last_batch and (logger := media.wandb_logger(self.trainer)):
-            scores = logits.detach().float().sigmoid()
+        self.last_maps = search, logits.detach()
+
+    def on_train_epoch_end(self) -> None:
+        if self.last_maps and (logger := media.wandb_logger(self.trainer)):
+            search, logits = self.last_maps
+            scores = logits.float().sigmoid()
             media.log_score_maps(logger, search.cpu().numpy(), scores.cpu().numpy())
 
     def on_validation_epoch_end(self) -> None:

@@ -1,7 +1,7 @@
 """Streaming footage through a group of trackers, into the outputs."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from itertools import chain
@@ -13,7 +13,6 @@ from followspot.cues import Cue, schedule
 from followspot.errors import InputError
 from followspot.footage.source import BEGINNING, Footage, Frame, Moment
 from followspot.group import Group
-from followspot.outputs import Estimates
 from followspot.outputs.plan import OutputPlan
 
 
@@ -56,13 +55,18 @@ def track_video(
             tqdm(total=footage.length, initial=first.number, unit="frame", disable=None)
         )
         last = first
-        for frame, estimates in _follow(chain([first], frames), group, waiting, span):
+        for frame in chain([first], frames):
+            if span.is_over(frame.number, frame.time):
+                break
+            estimates = group.update(frame.picture, _due(waiting, frame.number))
             for output in outputs:
                 output.add(frame, estimates)
             progress.update()
             last, outcome.tracked = frame, outcome.tracked + 1
-        if next(frames, None) is None and (note := footage.shortfall(last)):
-            outcome.notes.append(note)
+            if span.is_over(frame.number + 1, frame.time):
+                break
+        else:
+            outcome.notes += filter(None, [footage.shortfall(last)])
     if dropped := last.number + 1 - first.number - outcome.tracked:
         outcome.notes.append(f"Dropped {dropped} frames to keep up with the source.")
     if waiting:
@@ -85,13 +89,9 @@ def _check_cues(
             raise InputError(f"a box is for frame {number}, but tracking ends before {span.end}")
 
 
-def _follow(
-    frames: Iterable[Frame], group: Group, waiting: deque[tuple[int, int, Box]], span: Span
-) -> Iterator[tuple[Frame, Estimates]]:
-    for frame in frames:
-        if span.is_over(frame.number, frame.time):
-            return
-        boxes = {}
-        while waiting and waiting[0][0] <= frame.number:
-            _, target, boxes[target] = waiting.popleft()
-        yield frame, group.update(frame.picture, boxes)
+def _due(waiting: deque[tuple[int, int, Box]], number: int) -> dict[int, Box]:
+    boxes = {}
+    while waiting and waiting[0][0] <= number:
+        _, target, box = waiting.popleft()
+        boxes[target] = box
+    return boxes

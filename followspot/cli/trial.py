@@ -16,7 +16,7 @@ def add_shared_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--root",
         type=Path,
-        default=os.environ.get("FOLLOWSPOT_ROOT", "data/OTB100"),
+        default=Path(os.environ.get("FOLLOWSPOT_ROOT", "data/OTB100")),
         help="the benchmark's folder; default: $FOLLOWSPOT_ROOT, or data/OTB100",
     )
     parser.add_argument(

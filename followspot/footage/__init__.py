@@ -7,12 +7,12 @@ from followspot.footage.source import Footage
 
 
 def open_footage(name: str) -> Footage:
-    """A file or folder; failing that a URL, or a camera's number or device."""
+    """A file or folder; failing that a URL or pipe, or a camera's number or device."""
     from followspot.footage.live import Camera, Stream
     from followspot.video import Video
 
-    path = Path(name)
-    if re.match(r"\w+://", name):
+    path = Path(name := name.removeprefix("file://"))
+    if re.match(r"\w+://", name) or path.is_fifo():
         return Stream(name)
     if path.is_char_device() or (name.isdecimal() and not path.exists()):
         return Camera(name)

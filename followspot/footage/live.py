@@ -16,7 +16,7 @@ from followspot.frames import as_rgb
 
 
 class Stream(Footage):
-    """A URL. If it states no duration, it is live."""
+    """A URL or a pipe. If it states no duration, it is live."""
 
     def __init__(self, url: str) -> None:
         self.label = re.sub(r"(?<=://)[^/]*@|\?.*", "", url)  # without passwords and tokens

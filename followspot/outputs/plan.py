@@ -1,5 +1,6 @@
 """The files of one run of `track`, checked before any of them is touched."""
 
+import os
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -48,6 +49,8 @@ class OutputPlan:
     def open(self, footage: Footage) -> Iterator[Output]:
         for path in self.paths:
             path.parent.mkdir(parents=True, exist_ok=True)
+            if not os.access(path if path.exists() else path.parent, os.W_OK):
+                raise InputError(f"{path} cannot be written")
         yield BoxTable(self.table)
         if self.mot:
             yield MotTable(self.mot)

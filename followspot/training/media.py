@@ -40,6 +40,7 @@ def log_clip(logger: WandbLogger, key: str, sequence: Sequence, run: Run, folder
     """The sequence's first frames, with the truth in green and the tracker's box in yellow."""
     from followspot.outputs.video_writer import VideoWriter
 
+    folder.mkdir(parents=True, exist_ok=True)
     path = folder / "clip.mp4"
     with VideoWriter(path, DEFAULT_RATE) as writer:
         for index, image in enumerate(sequence.images(range(min(CLIP_FRAMES, len(sequence))))):

@@ -61,7 +61,7 @@ class TrackerModule(L.LightningModule):
             runs = run_protocol(scores.scoring.protocol, tracker, sequence)
         scores.update(runs, sequence)
         if not self.by_sequence and (logger := media.wandb_logger(self.trainer)):
-            folder = Path(self.trainer.default_root_dir)
+            folder = Path(self.trainer.default_root_dir, "wandb")
             media.log_clip(logger, f"{stage}/clip", sequence, runs[0], folder)
         scoring = scores.scoring
         self.by_sequence[sequence.name] = scoring.scores(scoring.tally(runs, sequence))

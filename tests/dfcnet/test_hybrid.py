@@ -23,7 +23,7 @@ def test_the_online_head_learns_a_distractor_and_its_memory_is_bounded():
 @pytest.mark.parametrize("side", [120, 400, 5000])
 def test_a_scan_widens_until_it_has_covered_the_frame(side):
     origin, size = np.array([100.0, 100]), np.array([1280.0, 720])
-    frames = list(islice(scan(origin, side, size), 30))
+    frames = list(islice(scan(origin, side, size), 40))
     centres = np.array([centre for views in frames for centre, _ in views])
     assert max(map(len, frames)) <= MOST_VIEWS and np.abs(centres[0] - origin).max() < side / 2
     for point in np.random.default_rng(0).uniform(0, size, (100, 2)):

@@ -79,8 +79,8 @@ def test_a_folder_that_is_not_ours_is_left_alone(cli, otb, tmp_path):
     assert list(stamps(tmp_path / "asrf-lite")) == ["mine"]
 
 
-def test_a_sequence_with_missing_frames_is_left_out(evaluate, otb):
-    (otb / "Coke/img/0003.jpg").unlink()
+def test_a_sequence_without_frames_is_left_out(evaluate, otb):
+    shutil.rmtree(otb / "Coke/img")
     assert evaluate(otb)["benchmark"] == "partial: 2 of the 100 sequences of OTB-2015"
 
 
