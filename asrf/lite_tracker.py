@@ -7,7 +7,7 @@ from followspot.crops import crop
 from followspot.engine import Engine
 from followspot.frames import Image
 from followspot.survey import Survey, Surveyor
-from followspot.target import Target
+from followspot.target import BLANK_LOGIT, Target
 from followspot.tracker import Estimate
 
 WINDOW_SHARPNESS = 3.0
@@ -78,6 +78,8 @@ class LiteTracker(Surveyor):
             graph, search[None], *self.template, *self.recent
         )
         corner, logits = centre - side / 2 / zoom, (logits + self.recall_weight * recalled).ravel()
+        if self.target.is_blank(search, corner, zoom):
+            logits = np.full_like(logits, BLANK_LOGIT)
         boxes = boxes.reshape(4, -1) / np.float64(zoom)
         boxes[:2] += corner[:, None]
         scores = (1 + np.tanh(logits / 2)) / 2

@@ -12,6 +12,7 @@ from dfcnet.sampling import AROUND, RESHAPING, Sampler
 from dfcnet.tracker import SHIFT, MdnetTracker
 from followspot.boxes import Box, overlap
 from followspot.frames import Image
+from followspot.target import BLANK_LOGIT
 
 REACH = 1.6  # of the search, in mean sides of the target
 NEARBY = Sampler("gaussian", 0.1, 1.05)
@@ -32,7 +33,9 @@ class LiteTracker(MdnetTracker):
         self.area = Box.around(
             self.target.centre, [self.engine.geometry.search_size / self.zoom] * 2
         )
-        (cells,) = self.engine.run("embed", self.target.search(frame, self.zoom)[None])
+        view = self.target.search(frame, self.zoom)
+        self.blank = self.target.is_blank(view, np.array(self.area[:2]), self.zoom)
+        (cells,) = self.engine.run("embed", view[None])
         self.cells = torch.from_numpy(cells[0]).to(self.device)
 
     def features(self, boxes: np.ndarray) -> Tensor:
@@ -49,6 +52,8 @@ class LiteTracker(MdnetTracker):
         return first_frame + HEAD_WEIGHT * (self.head.logits(features) / 4).tanh()
 
     def locate(self) -> tuple[Box, float]:
+        if self.blank:
+            return self.target.box, BLANK_LOGIT
         last, steps = self.target.box, np.linspace(-1, 1, math.isqrt(self.candidates))
         steps = REACH * steps * np.sqrt(np.abs(steps))  # denser near the last box
         grid = np.stack(np.meshgrid(steps, steps), -1).reshape(-1, 2)

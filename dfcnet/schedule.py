@@ -76,10 +76,7 @@ class KeyframeTracker(Tracker):
         )
         if not keyframe or (self.min_similarity is not None and not self.last.lost):
             box = self.propagator.carry(frame)
-            if (
-                self.min_similarity is None
-                or self.propagator.similarity(box) >= self.min_similarity
-            ):
+            if self._trusted(self.propagator.similarity(box)):
                 self.relocate(box)
             else:
                 keyframe = True
@@ -89,6 +86,12 @@ class KeyframeTracker(Tracker):
             self.last = replace(self.last, box=self.target.box, keyframe=False)
         self.propagator.remember(frame, self.last.box)
         return self.last
+
+    def _trusted(self, similarity: float) -> bool:
+        """Even unchecked, flow cannot follow anything onto a blank frame."""
+        if self.min_similarity is None:
+            return abs(similarity) > 1e-6
+        return similarity >= self.min_similarity
 
     def relocate(self, box: Box) -> None:
         self.target.move(box.centre, box.size)

@@ -2,13 +2,14 @@
 
 import math
 
+import cv2
 import numpy as np
 
 from followspot.boxes import Box
 from followspot.crops import CropGeometry, crop, mean_colour
 from followspot.frames import Image
 
-MIN_SIDE = 4.0
+MIN_SIDE, BLANK_LOGIT = 4.0, -10.0
 
 
 def sigmoid(logit: float) -> float:
@@ -38,6 +39,15 @@ class Target:
 
     def search(self, frame: Image, zoom: float) -> np.ndarray:
         return crop(frame, self.centre, zoom, self.geometry.search_size, self.fill)
+
+    def is_blank(self, view: np.ndarray, corner: np.ndarray, zoom: float) -> bool:
+        """Whether a crop shows one colour of the frame, whose edge could then pass for a target."""
+        (x, y), (width, height) = corner.tolist(), self.frame_size.tolist()
+        left, top, right, bottom = (
+            max(int(edge * zoom), 0) for edge in (1 - x, 1 - y, width - 1 - x, height - 1 - y)
+        )
+        inside = view[top + 1 : bottom, left + 1 : right]
+        return inside.size > 0 and cv2.meanStdDev(inside)[1].max() < 0.5
 
     def move(self, centre: np.ndarray, size: np.ndarray) -> None:
         self.centre = np.minimum(np.maximum(centre, 0), self.frame_size)

@@ -1,5 +1,6 @@
 """Engines run a network's methods on arrays, so that one tracker serves every back end."""
 
+import os
 from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
@@ -8,6 +9,8 @@ from followspot.crops import CropGeometry
 
 if TYPE_CHECKING:
     from followspot.network import Network
+
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # or importing onnxruntime starts an uploader
 
 
 class Engine(Protocol):

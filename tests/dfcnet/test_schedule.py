@@ -63,6 +63,11 @@ def test_checked_flow_forces_a_keyframe_at_a_cut(clip):
         assert [e.keyframe for e in follow(tracker, frames, clip[0][1])] == [True, False, expected]
 
 
+def test_even_unchecked_flow_makes_a_black_frame_a_keyframe(clip):
+    tracker = KeyframeTracker(Scripted([BOX] * 2, [20] * 2))
+    assert follow(tracker, [clip[0][0], clip[0][0] * 0], clip[0][1])[1].keyframe
+
+
 @pytest.mark.parametrize(("keep_ratio", "moved"), [(0.9, 0), (1, 5)])
 def test_outliers_are_dropped(clip, keep_ratio, moved):
     field = np.zeros((100, 100, 2), np.float32)

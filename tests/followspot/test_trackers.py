@@ -76,6 +76,7 @@ def test_odd_boxes_stay_bounded(tracker, clip, box):
         x, y, w, h = estimate.box
         assert 0 < w <= 330 and 0 < h <= 250 and -5 <= x + w / 2 <= 325 and -5 <= y + h / 2 <= 245
         assert 0 <= estimate.score <= 1
+    assert estimate.lost
 
 
 def test_black_frames_are_lost(tracker, clip):

@@ -101,3 +101,9 @@ def test_the_demo_follows_its_fish_without_torch(python, tmp_path):
     assert output.split()[-1] == "False"
     assert float(output.split("IoU of ")[1][:4]) > 0.7
     assert str(tmp_path / "followspot-demo/demo-tracked.mp4") in output
+
+
+def test_tracking_leaves_no_telemetry_or_other_file_at_home(python, video, tmp_path):
+    (home := tmp_path / "home").mkdir()
+    python("-m", "followspot", "track", video, "--box", "5,5,40,40", env={"HOME": str(home)})
+    assert not list(home.iterdir())
