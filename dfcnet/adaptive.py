@@ -131,9 +131,10 @@ class AdaptiveTracker(Tracker):
         self.learnt += 1
         turn, phase = divmod(self.learnt, 4)
         if phase % 2:
-            self.appearance.positives.append(best.description)
-            self.appearance.negatives.extend(rival.description for rival in rivals)
+            self.appearance.add_positive(best.description)
+            for rival in rivals:
+                self.appearance.add_negative(rival.description)
         elif phase == 2:
             neighbour = self._describe_at(best.survey, NEIGHBOURS[turn % len(NEIGHBOURS)])
-            self.appearance.negatives.append(neighbour)
+            self.appearance.add_negative(neighbour)
             self.appearance.fit()

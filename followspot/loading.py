@@ -44,7 +44,7 @@ def load(
         device: A PyTorch device.
         backend: "onnx", the default on a CPU, or "torch".
         precision: "fp32" or, on the onnx back end, "int8". The preset has the default.
-        threads: CPU threads for the network. The default is 2, or PyTorch's own on its back end.
+        threads: CPU threads for the network. The default is the preset's, or PyTorch's own.
         seed: For trackers that draw random numbers.
         options: Values that replace the preset's `init_args`.
     """
@@ -129,7 +129,9 @@ def _engine(
         from followspot.engine.runtime import OnnxEngine
 
         graphs = find_graphs(file, preset.network, precision, build)
-        return OnnxEngine(graphs, file.geometry, threads or min(2, available_cores()), build)
+        return OnnxEngine(
+            graphs, file.geometry, threads or min(preset.threads, available_cores()), build
+        )
     if backend == "torch" and precision == "fp32":
         from followspot.engine.pytorch import TorchEngine, checked_device
 

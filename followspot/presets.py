@@ -59,6 +59,7 @@ class Preset:
     weights: Path | None = None
     importer: str | None = None  # a function from another project's checkpoint to the network
     precision: str = "fp32"
+    threads: int = 2  # on the onnx back end
     wrappers: list[str] = field(default_factory=list)
     init_args: dict[str, Any] = field(default_factory=dict)  # of all these classes
 

@@ -2,6 +2,7 @@
 class_path: asrf.lite_tracker.LiteTracker
 network: asrf.lite_network.LiteNetwork
 weights: asrf-lite.safetensors
+threads: 1  # a second one gains little, and takes a core from decoding
 init_args:
   window_influence: 0.85
   shape_penalty: 0.3

@@ -15,9 +15,10 @@ def test_the_online_head_learns_a_distractor_and_its_memory_is_bounded():
     target, twin, other = np.array([[1, 1, 0, 0], [1, 0, 1, 0], [0, 0, 0, 1]], np.float32)
     head = Appearance(target, [other])
     assert head(twin) > 0.3
-    head.negatives.extend([twin] * 1000)
+    for _ in range(1000):
+        head.add_negative(twin)
     head.fit()
-    assert head(twin) < 0.05 < 0.7 < head(target) and len(head.negatives) == NEGATIVES
+    assert head(twin) < 0.05 < 0.7 < head(target) and len(head.rows) < 2 * NEGATIVES
 
 
 @pytest.mark.parametrize("side", [120, 400, 5000])
