@@ -49,7 +49,9 @@ class Group:
     def _run(self, steps: list[Callable[[], Estimate]]) -> list[Estimate]:
         if len(steps) < 2 or (self.threads == 1 and not self.batches):
             return [step() for step in steps]
-        jobs = self.batches.together(steps) if self.batches else steps
-        futures = list(map(self.pool.submit, jobs))
+        if self.batches:
+            futures = self.batches.together(steps, self.pool)
+        else:
+            futures = list(map(self.pool.submit, steps))
         wait(futures)
         return [future.result() for future in futures]

@@ -3,8 +3,7 @@
 import threading
 from collections import defaultdict
 from collections.abc import Callable
-from concurrent.futures import Future
-from functools import partial
+from concurrent.futures import Executor, Future
 from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
@@ -19,41 +18,52 @@ Call = tuple[tuple[np.ndarray, ...], Future[list[np.ndarray]]]
 
 
 class BatchingEngine:
-    """A call waits until each job of `together` has called or ended. Then the batches run."""
+    """Within `together`, a call waits until each job has called or ended. Then the batches run."""
 
     def __init__(self, engine: Engine) -> None:
         self.engine, self.geometry = engine, engine.geometry
-        self.lock, self.running = threading.Lock(), 0
+        self.changed, self.running, self.joining = threading.Condition(), 0, False
         self.calls: dict[str, list[Call]] = defaultdict(list)
 
     @property
     def network(self) -> "Network":
         return self.engine.network
 
-    def together(self, jobs: list[Callable[[], T]]) -> list[Callable[[], T]]:
-        """The same jobs. Each must then be run, in a thread of its own."""
-        with self.lock:
-            self.running += len(jobs)
-        return [partial(self._job, job) for job in jobs]
+    def together(self, jobs: list[Callable[[], T]], pool: Executor) -> list[Future[T]]:
+        """`pool` needs a thread a job. Batches run in this thread, where PyTorch keeps caches."""
+        with self.changed:
+            self.running, self.joining = len(jobs), True
+            try:
+                futures = [pool.submit(self._job, job) for job in jobs]
+                while self.running:
+                    self.changed.wait_for(self._all_wait)
+                    self._flush()
+            finally:
+                self.joining = False
+                self._flush()
+        return futures
 
     def run(self, graph: str, *inputs: np.ndarray) -> list[np.ndarray]:
         answer: Future[list[np.ndarray]] = Future()
-        with self.lock:
+        with self.changed:
+            if not self.joining:
+                return self.engine.run(graph, *inputs)
             self.calls[graph].append((inputs, answer))
-            self._flush()
+            self.changed.notify()
         return answer.result()
 
     def _job(self, job: Callable[[], T]) -> T:
         try:
             return job()
         finally:
-            with self.lock:
+            with self.changed:
                 self.running -= 1
-                self._flush()
+                self.changed.notify()
+
+    def _all_wait(self) -> bool:
+        return sum(map(len, self.calls.values())) >= self.running
 
     def _flush(self) -> None:
-        if sum(map(len, self.calls.values())) < self.running:
-            return
         while self.calls:
             graph, calls = self.calls.popitem()
             inputs, answers = zip(*calls, strict=True)
