@@ -41,6 +41,12 @@ def setting(text: str) -> tuple[str, Any]:
         return name, value
 
 
+def add_settings(parser: argparse.ArgumentParser, flag: str, meaning: str) -> None:
+    parser.add_argument(
+        flag, type=setting, action="append", default=[], metavar="NAME=VALUE", help=meaning
+    )
+
+
 def add_tracker_choice(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--tracker", default=DEFAULT, help="a preset, YAML file or checkpoint")
 
@@ -48,14 +54,7 @@ def add_tracker_choice(parser: argparse.ArgumentParser) -> None:
 def add_tracker_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--device", default="cpu", help="cpu (the default), cuda, cuda:1, ...")
     parser.add_argument("--threads", type=int, help="CPU threads for the network")
-    parser.add_argument(
-        "--set",
-        type=setting,
-        action="append",
-        default=[],
-        metavar="NAME=VALUE",
-        help="an option of followspot.load, such as size_rate=0.3 or seed=1",
-    )
+    add_settings(parser, "--set", "an option of followspot.load, such as size_rate=0.3 or seed=1")
 
 
 def tracker_options(options: argparse.Namespace) -> dict[str, Any]:

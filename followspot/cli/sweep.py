@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from followspot.cli import trial
-from followspot.cli.options import Parser, setting
+from followspot.cli.options import Parser, add_settings, setting
 from followspot.errors import InputError
 
 SHOWN = ("success_auc", "eao", "keyframe_ratio", "fps", "speed_up")
@@ -15,14 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "file", type=Path, metavar="FILE", help="such as conf/sweeps/threshold.yaml"
     )
     parser.add_argument("--tracker", help="in place of the file's")
-    parser.add_argument(
-        "--set",
-        type=setting,
-        action="append",
-        default=[],
-        metavar="NAME=VALUE",
-        help="replaces or adds a parameter; a list such as [2,10] is swept",
-    )
+    add_settings(parser, "--set", "replaces or adds a parameter; a list such as [2,10] is swept")
     trial.add_shared_arguments(parser)
     parser.set_defaults(experiment=None)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from followspot.cli.benchmark_options import add_benchmark_options, open_benchmark, runnable
-from followspot.cli.options import positive, setting
+from followspot.cli.options import add_settings, positive, setting
 
 if TYPE_CHECKING:
     from followspot.sweeps.trial import Experiment
@@ -27,14 +27,7 @@ def add_shared_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--out", type=Path, metavar="DIR", help="default: runs/EXPERIMENT")
     parser.add_argument("--experiment", default="trials", help="the runs' group in W&B")
-    parser.add_argument(
-        "--baseline",
-        type=setting,
-        action="append",
-        default=[],
-        metavar="NAME=VALUE",
-        help="an option of the run that speed_up is relative to",
-    )
+    add_settings(parser, "--baseline", "an option of the run that speed_up is relative to")
     parser.add_argument("--workers", type=positive, default=1, help="sequences at a time")
     parser.add_argument("--online", action="store_true", help="send the runs to W&B as they end")
     add_benchmark_options(parser)
