@@ -23,7 +23,7 @@ TIMEOUT = 15  # seconds that a stream may be silent
 def open_container(place: str, label: str) -> av.container.InputContainer:
     try:
         timeout = TIMEOUT if "://" in place else None
-        container = av.open(place, metadata_errors="replace", timeout=timeout)
+        container = av.open(place, timeout=timeout)
     except av.FFmpegError as error:
         raise InputError(f"cannot open {label} as a video: {error.strerror}") from None
     try:
