@@ -10,7 +10,6 @@ from torch import Tensor
 from asrf.losses import POSITIVE_RADIUS, balanced_logistic_loss
 from asrf.network import AsrfNetwork
 from asrf.siamese_module import SiameseModule
-from asrf.tracker import STRIDE
 
 
 class AsrfModule(SiameseModule):
@@ -51,18 +50,20 @@ class AsrfModule(SiameseModule):
 
     def labels(self, box: Tensor) -> Tensor:
         """(B, 4) boxes in the search crop to the (B, S, S) cells that count as the target."""
+        stride = self.geometry.stride
         shift = box[:, :2] + box[:, 2:] / 2 - self.geometry.search_size / 2
-        reach = (self.geometry.search_size - self.geometry.exemplar_size) // (2 * STRIDE)
+        reach = (self.geometry.search_size - self.geometry.exemplar_size) // (2 * stride)
         cells = torch.arange(-reach, reach + 1, device=box.device)
-        across, down = (cells - (shift / STRIDE).round()[..., None]).unbind(1)
-        return torch.hypot(across[:, None], down[..., None]) * STRIDE <= POSITIVE_RADIUS
+        across, down = (cells - (shift / stride).round()[..., None]).unbind(1)
+        return torch.hypot(across[:, None], down[..., None]) * stride <= POSITIVE_RADIUS
 
     def training_step(self, batch: dict[str, Tensor], index: int) -> Tensor:
         logits = self.network(batch["exemplar"], batch["search"])
         positive = self.labels(batch["box"]) & batch["present"][:, None, None]
         losses = balanced_logistic_loss(logits, positive)
         loss = losses.mean()  # equation 15
-        self.log_step(loss, losses, batch["search"], logits.mean(1))
+        self.log_branches(losses)
+        self.log_step(loss, batch["search"], logits.mean(1))
         return loss
 
     def configure_optimizers(self) -> OptimizerLRScheduler:

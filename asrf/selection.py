@@ -3,7 +3,7 @@
 import numpy as np
 import torch
 
-from asrf.lite_network import LiteNetwork
+from asrf.box_head import BoxHeadNetwork
 from asrf.network import AsrfNetwork
 from asrf.srfb import SRFB
 from followspot.boxes import Box
@@ -16,10 +16,10 @@ MOST_TARGETS = 16
 
 
 def selection_by_size(
-    network: AsrfNetwork | LiteNetwork, sequences: list[Sequence]
+    network: AsrfNetwork | BoxHeadNetwork, sequences: list[Sequence]
 ) -> dict[str, float]:
     """Equation 7's weights, averaged over channels and targets, as `srfb/FIELD_at_PERCENT`."""
-    if not isinstance(srfb := network.srfb, SRFB) or not sequences:
+    if not isinstance(srfb := getattr(network, "srfb", None), SRFB) or not sequences:
         return {}
     weights = []
     for sequence in sequences[:MOST_TARGETS]:
@@ -27,7 +27,7 @@ def selection_by_size(
         (frame,) = sequence.images([first])
         target = Target(frame, Box(*sequence.boxes[first]), network.geometry)
         crops = np.stack([target.search(frame, target.zoom * p / 100) for p in PERCENTS])
-        features = network.backbone(torch.from_numpy(crops).to(network.msrf.bias.device))
+        features = network.backbone(torch.from_numpy(crops).to(next(srfb.parameters()).device))
         weights.append(srfb.selection(srfb.fields(features)).float().mean(2))
     return {
         f"srfb/{field}_at_{percent}": weight

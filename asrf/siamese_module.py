@@ -2,7 +2,8 @@
 
 from torch import Tensor
 
-from asrf.lite_network import LiteNetwork
+from asrf.box_head import BoxHeadNetwork
+from asrf.msrf import MSRF
 from asrf.network import AsrfNetwork
 from asrf.selection import selection_by_size
 from followspot.training import media
@@ -10,7 +11,7 @@ from followspot.training.module import TrackerModule
 
 
 class SiameseModule(TrackerModule):
-    network: AsrfNetwork | LiteNetwork
+    network: AsrfNetwork | BoxHeadNetwork
     freeze_statistics_at: float
     last_maps: tuple[Tensor, Tensor] | None = None
 
@@ -19,9 +20,12 @@ class SiameseModule(TrackerModule):
         steps = self.trainer.estimated_stepping_batches
         self.network.train(self.global_step < self.freeze_statistics_at * steps)
 
-    def log_step(self, loss: Tensor, branch_losses: Tensor, search: Tensor, logits: Tensor) -> None:
+    def log_branches(self, losses: Tensor) -> None:
+        assert isinstance(self.network.msrf, MSRF)
+        self.log_dict(self.network.msrf.named(losses, "train/loss_"))
+
+    def log_step(self, loss: Tensor, search: Tensor, logits: Tensor) -> None:
         """`logits` (B, S, S) are the maps of the `search` crops, pictured once an epoch."""
-        self.log_dict(self.network.msrf.named(branch_losses, "train/loss_"))
         self.log("train/loss", loss, prog_bar=True)
         self.last_maps = search, logits.detach()
 

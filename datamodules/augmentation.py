@@ -4,6 +4,7 @@ import random
 from dataclasses import dataclass
 
 import albumentations as A
+import cv2
 import numpy as np
 
 
@@ -33,6 +34,9 @@ class Augmentation:
         disguise: The exemplar is turned, stretched or recoloured far more than usual.
         recent: A third crop shows the target shortly before the search, loosely boxed.
         misled: That crop shows a wrong object; and, as often, its box has drifted far.
+        roll: The search crop turns by any angle.
+        tiny: All crops have the detail of a target 8 to 24 pixels wide.
+        hidden: The target is missing from its scene, which is otherwise as it was.
     """
 
     shift: float = 4.0
@@ -56,6 +60,9 @@ class Augmentation:
     disguise: float = 0.0
     recent: float = 0.0
     misled: float = 0.0
+    roll: float = 0.0
+    tiny: float = 0.0
+    hidden: float = 0.0
 
 
 class PixelChanges:
@@ -81,6 +88,9 @@ class PixelChanges:
 
     def vary(self, crops: list[np.ndarray], rng: np.random.Generator) -> list[np.ndarray]:
         grey = rng.random() < self.settings.grey
+        if happens(self.settings.tiny, rng):
+            factor = rng.uniform(0.15, 0.45)
+            crops = [_coarsened(image, factor) for image in crops]
         varied = []
         for image in crops:
             if rng.random() < self.settings.colour:
@@ -98,6 +108,16 @@ class PixelChanges:
         """A look-alike of an RGBA cut-out."""
         rgb = _apply_one(self.recolourings, np.ascontiguousarray(cutout[..., :3]), rng)
         return np.dstack([rgb, cutout[..., 3]])
+
+
+def happens(probability: float, rng: np.random.Generator) -> bool:
+    """Draws no number for a change that is off, so that the other changes stay as they were."""
+    return probability > 0 and rng.random() < probability
+
+
+def _coarsened(image: np.ndarray, factor: float) -> np.ndarray:
+    small = cv2.resize(image, [round(len(image) * factor)] * 2, interpolation=cv2.INTER_AREA)
+    return cv2.resize(small, image.shape[:2])
 
 
 def _apply_one(transforms: list, image: np.ndarray, rng: np.random.Generator) -> np.ndarray:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from datamodules.augmentation import Augmentation
+from datamodules.augmentation import Augmentation, happens
 from datamodules.patches import Patch
 from followspot.boxes import Box
 from followspot.crops import CropGeometry, crop
@@ -41,6 +41,8 @@ def random_pose(
     """The target in the middle of a crop, at about the scale that a tracker would give it."""
     scale, stretch, shear, turn = np.clip(rng.normal(size=4), -2, 2) * strength
     angle = np.radians(turn * vary.rotation * (4 if rng.random() < vary.spin else 1))
+    if strength == 1 and happens(vary.roll, rng):
+        angle = rng.uniform(-np.pi, np.pi)
     shape = linear_map(1, angle, stretch * vary.stretch, shear * vary.stretch / 2, mirror)
     shaped = Pose(shape, np.zeros(2)).box_of(patch)
     zoom = geometry.zoom(shaped.size) * np.exp(scale * vary.scale)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from torch.utils.data import Dataset
 
-from datamodules.augmentation import Augmentation, PixelChanges
+from datamodules.augmentation import Augmentation, PixelChanges, happens
 from datamodules.canvas import Pose, random_pose
 from datamodules.patches import Patch, PatchStore
 from datamodules.scenes import Rng, Scenes
@@ -23,7 +23,7 @@ class PairDataset(Dataset):
     - `exemplar` and `search`: (side, side, 3) uint8 RGB;
     - `exemplar_size`: (2,), the target's width and height in the exemplar crop;
     - `box`: (4,), its x, y, w, h in the search crop;
-    - `present`: false if the search crop shows something else;
+    - `present`: false if the search crop shows something else, or the target is hidden;
     - `recent` and `recent_size`, like the exemplar's, if the augmentation asks for them.
     """
 
@@ -53,7 +53,7 @@ class PairDataset(Dataset):
             is_photo = isinstance(source, PhotoSource)
             if other.image != first.image if is_photo else other.image.parent != first.image.parent:
                 second, present = other, False
-        has_recent = _happens(vary.recent, rng)
+        has_recent = happens(vary.recent, rng)
         targets = list(map(self.patches.target, [first, second, third][: 2 + has_recent]))
         if present:
             targets = self._choose_box(targets, source, pasted, rng)
@@ -69,10 +69,10 @@ class PairDataset(Dataset):
 
         box, backdrop = search_pose.box_of(targets[1]), None
         behind: list[np.ndarray | None] = [None, None]
-        if pasted and _happens(vary.same_backdrop, rng):
+        if pasted and happens(vary.same_backdrop, rng):
             backdrop = self.scenes.backdrop(geometry.search_size, rng)
             behind = [self._part_of(backdrop, rng.normal(box.centre, slide)) for slide in SLIDES]
-        if disguised := _happens(vary.disguise, rng):
+        if disguised := happens(vary.disguise, rng):
             exemplar_pose = self._disguised(targets[0], mirror, rng)
 
         exemplar = self.scenes.show(
@@ -80,7 +80,9 @@ class PairDataset(Dataset):
         )
         if disguised and rng.random() < 0.5:
             exemplar = self.pixels.relight(exemplar, rng)
-        search = self.scenes.show(targets[1], search_pose, geometry.search_size, rng, backdrop)
+        hidden = present and happens(vary.hidden, rng)
+        show = self.scenes.show_without if hidden else self.scenes.show
+        search = show(targets[1], search_pose, geometry.search_size, rng, backdrop)
         others = self.scenes.crowd(search, targets[1], box, source, rng)
         crops = {"exemplar": exemplar, "search": search}
         sizes = {"exemplar_size": exemplar_pose.box_of(targets[0]).size}
@@ -92,7 +94,7 @@ class PairDataset(Dataset):
         item |= {name: size.astype(np.float32) for name, size in sizes.items()}
         if vary.recent and not has_recent:
             item |= {"recent": item["exemplar"], "recent_size": item["exemplar_size"]}
-        return item | {"box": np.array(box, np.float32), "present": present}
+        return item | {"box": np.array(box, np.float32), "present": present and not hidden}
 
     def _choose_box(
         self, targets: list[Patch], source: Source, pasted: bool, rng: Rng
@@ -137,7 +139,3 @@ class PairDataset(Dataset):
         side = self.geometry.exemplar_size
         left, top = np.clip(centre - side / 2, 0, len(backdrop) - side).astype(int)
         return backdrop[top : top + side, left : left + side].copy()
-
-
-def _happens(probability: float, rng: Rng) -> bool:
-    return probability > 0 and rng.random() < probability

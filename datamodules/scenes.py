@@ -1,5 +1,6 @@
 """A target's surroundings in a training crop: backdrops, distractors and occluders."""
 
+import cv2
 import numpy as np
 
 from datamodules.augmentation import Augmentation, PixelChanges
@@ -36,6 +37,21 @@ class Scenes:
         if backdrop is None and (_is_cutout(target) or rng.random() < self.vary.backdrop):
             backdrop = self.backdrop(side, rng)
         return draw(target, pose, side, backdrop)
+
+    def show_without(
+        self, target: Patch, pose: Pose, side: int, rng: Rng, backdrop: np.ndarray | None = None
+    ) -> np.ndarray:
+        """The target's scene. One that is no cut-out is covered by a piece of another photo."""
+        if _is_cutout(target):
+            return self.backdrop(side, rng) if backdrop is None else backdrop
+        scene, box = self.show(target, pose, side, rng, backdrop), pose.box_of(target)
+        cover = self.backdrop(side, rng)
+        if rng.random() < 0.6:  # as plain as a wall, in the scene's own colours
+            cover = cv2.resize(cv2.resize(scene, (2, 2), interpolation=cv2.INTER_AREA), (side, side))
+        x, y, w, h = map(round, Box.around(box.centre, box.size * rng.uniform(1.15, 1.5, 2)))
+        weight = cv2.rectangle(np.zeros((side, side), np.float32), (x, y, w, h), (1,), cv2.FILLED)
+        weight = cv2.blur(weight, [int(rng.integers(1, 10))] * 2)
+        return cv2.blendLinear(cover, scene, weight, 1 - weight)
 
     def crowd(
         self, canvas: np.ndarray, target: Patch, box: Box, source: Source, rng: Rng

@@ -18,11 +18,17 @@ def context_side(size: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True)
 class CropGeometry:
-    """The sides of a network's two crops, and of the target's context square inside them."""
+    """The sides of a network's crops, and of the target's context square inside them.
+
+    With a box head, cell i of a crop's feature map is centred on `cell_offset + stride * i`.
+    """
 
     exemplar_size: int = 127
     search_size: int = 255
     context_size: int = 127
+    narrow_size: int = 0  # of a smaller search crop, if the network takes one
+    stride: int = 8
+    cell_offset: float = 0.0
 
     def zoom(self, target_size: np.ndarray) -> float:
         """Crop pixels per frame pixel."""

@@ -18,9 +18,8 @@ from tqdm import tqdm
 
 from followspot.boxes import Box, overlap
 from followspot.video import Video
+from recipes.writers import Photo, from_corners, from_mask, from_yolo, write_clip, write_coco, write_list
 
-Annotation = dict[str, Any]
-Photo = tuple[Path, list[Annotation]]
 MIN_FACE_SIDE, MIN_FACE_FRAMES = 14, 6
 FRAME_STEP, MASK_STEP = 2, 6
 JOINT_MARGIN = 0.05
@@ -50,14 +49,6 @@ def link_faces(detections: list[np.ndarray]) -> np.ndarray:
     return track
 
 
-def write_clip(folder: Path, frames: list[np.ndarray], boxes: np.ndarray) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    for number, frame in enumerate(frames, 1):
-        cv2.imwrite(str(folder / f"{number:08d}.jpg"), frame, [cv2.IMWRITE_JPEG_QUALITY, 92])
-    np.savetxt(folder / "groundtruth.txt", boxes, "%.1f", ",")
-    np.savetxt(folder / "absence.label", boxes[:, 2] == 0, "%d")
-
-
 def convert_jhmdb(raw: Path, out: Path, detect: FaceDetector) -> None:
     for index, video in enumerate(tqdm(sorted(raw.glob("data/*/*.avi")), "JHMDB")):
         masks = loadmat(raw / "mask" / video.parent.name / f"{video.stem}.mat")["part_mask"]
@@ -74,20 +65,7 @@ def convert_jhmdb(raw: Path, out: Path, detect: FaceDetector) -> None:
         if np.count_nonzero(face[:, 2]) >= MIN_FACE_FRAMES:
             write_clip(out / "jhmdb-faces" / f"{folder.name}_face", frames, face)
     for split in (out / "jhmdb", out / "jhmdb-faces"):
-        names = sorted(folder.name for folder in split.iterdir() if folder.is_dir())
-        (split / "list.txt").write_text("\n".join(names) + "\n")
-
-
-def from_corners(corners: Any) -> Annotation:
-    left, top, right, bottom = map(float, corners)
-    return {"bbox": [left, top, right - left, bottom - top]}
-
-
-def from_mask(mask: np.ndarray) -> Annotation:
-    mask = np.ascontiguousarray(mask, np.uint8)
-    contours = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
-    polygons = [contour.ravel().tolist() for contour in contours if len(contour) >= 3]
-    return {"bbox": list(cv2.boundingRect(mask)), "segmentation": polygons}
+        write_list(split)
 
 
 def boxed_photos(raw: Path) -> Iterator[Photo]:
@@ -119,11 +97,7 @@ def athletes_and_animals(raw: Path) -> Iterator[Photo]:
         image = raw / f"lsp/images/im{index + 1:05d}.jpg"
         yield image, [from_corners([*low - margin, *high + margin])]
     for image in sorted(raw.glob("wildlife/*/*.jpg")):
-        pixels = np.asarray(cv2.imread(str(image)))
-        rows = np.loadtxt(image.with_suffix(".txt"), ndmin=2)[:, 1:] * np.tile(
-            pixels.shape[1::-1], 2
-        )
-        yield image, [{"bbox": list(Box.around(row[:2], row[2:]))} for row in rows]
+        yield image, from_yolo(image, image.with_suffix(".txt"))
 
 
 def masked_people(raw: Path) -> Iterator[Photo]:
@@ -134,21 +108,6 @@ def masked_people(raw: Path) -> Iterator[Photo]:
         masks = image.parents[1] / "PedMasks" / f"{image.stem}_mask.png"
         ids = np.asarray(cv2.imread(str(masks), cv2.IMREAD_GRAYSCALE))
         yield image, [from_mask(ids == person) for person in np.unique(ids)[1:]]
-
-
-def write_coco(folder: Path, photos: list[Photo]) -> None:
-    (folder / "images").mkdir(parents=True, exist_ok=True)
-    images: list[Annotation] = []
-    annotations: list[Annotation] = []
-    for image_id, (path, objects) in enumerate(photos):
-        name = f"{image_id:05d}_{path.name}"
-        shutil.copyfile(path, folder / "images" / name)
-        height, width = np.asarray(cv2.imread(str(path))).shape[:2]
-        images.append({"id": image_id, "file_name": name, "width": width, "height": height})
-        annotations += [{"image_id": image_id, "category_id": 1, **item} for item in objects]
-    (folder / "instances.json").write_text(
-        json.dumps({"images": images, "annotations": annotations})
-    )
 
 
 def main(raw: Path, out: Path) -> None:

@@ -1,6 +1,6 @@
 # SRFB and MSRF on a pretrained mobile backbone, with a box head and one search crop.
 class_path: asrf.lite_tracker.LiteTracker
-network: asrf.lite_network.LiteNetwork
+network: asrf.lite_network.AsrfLiteNetwork
 weights: asrf-lite.safetensors
 threads: 1  # a second one gains little, and takes a core from decoding
 init_args:
