@@ -1,4 +1,4 @@
-"""The head of asrf-lite and precise: it matches two feature maps, and scores and boxes each cell."""
+"""The head of asrf-lite and precise: from two feature maps to each cell's score and box."""
 
 from typing import Any, ClassVar, NamedTuple
 
@@ -6,9 +6,9 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from followspot.crops import CropGeometry
-from followspot.layers import conv_norm
-from followspot.network import Graph, Network
+from followspot.networks.base import Graph, Network
+from followspot.networks.layers import conv_norm
+from followspot.tracking.crops import CropGeometry
 
 EXEMPLAR_CELLS = 6  # the size of MSRF's largest kernel
 VALUE_CHANNELS = 28
@@ -55,9 +55,8 @@ def cell_points(geometry: CropGeometry, side: int) -> Tensor:
 
 
 class BoxHeadNetwork(Network):
-    """A subclass makes its backbone, adds the trunk and the heads, and gives `remember` and `match`."""
+    """A subclass has a backbone, adds the trunk and heads, and gives `remember` and `match`."""
 
-    batchable = True
     meanings: ClassVar = {
         "exemplar": "A crop of exemplar_size around the box.",
         "target_size": "The box's width and height, times the zoom.",

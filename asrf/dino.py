@@ -21,7 +21,9 @@ class DinoBackbone(nn.Module):
     def __init__(self, search_size: int, early_blocks: int, late_blocks: int) -> None:
         super().__init__()
         self.search_size, self.cells = search_size, search_size // PATCH
-        source: Any = timm.create_model(MODEL, img_size=search_size, depth=early_blocks + late_blocks)
+        source: Any = timm.create_model(
+            MODEL, img_size=search_size, depth=early_blocks + late_blocks
+        )
         for block in source.blocks:
             block.attn.fused_attn = False  # on so few tokens, a CPU's fused kernel is far slower
         self.width = source.embed_dim

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from asrf.box_module import BoxHeadModule
 from asrf.lite_network import AsrfLiteNetwork
-from followspot.presets import find_weights
-from followspot.weights_file import WeightsFile
+from followspot.networks.weights_file import WeightsFile
+from followspot.presets.preset import find_weights
 
 
 class LiteModule(BoxHeadModule):

@@ -17,9 +17,9 @@ from asrf.box_head import (
 )
 from asrf.msrf import MSRF, correlate, fold
 from asrf.srfb import SRFB
-from followspot.crops import CropGeometry
-from followspot.layers import MobileBackbone, conv_norm
-from followspot.network import Graph
+from followspot.networks.base import Graph
+from followspot.networks.layers import MobileBackbone, conv_norm
+from followspot.tracking.crops import CropGeometry
 
 STRIDE = 16
 NARROWING = 4 * STRIDE  # pixels by which a narrow search crop is smaller

@@ -8,8 +8,8 @@ from torch import Tensor, nn
 from asrf.alexnet import AlexNet
 from asrf.msrf import MSRF, correlate, fold
 from asrf.srfb import SRFB
-from followspot.crops import CropGeometry
-from followspot.network import Graph, Network
+from followspot.networks.base import Graph, Network
+from followspot.tracking.crops import CropGeometry
 
 SCALES = 3
 

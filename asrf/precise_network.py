@@ -5,8 +5,8 @@ from torch import Tensor, nn
 
 from asrf.box_head import EXEMPLAR_CELLS, BoxHeadNetwork, Prediction, as_size
 from asrf.dino import PATCH, DinoBackbone
-from followspot.crops import CropGeometry
-from followspot.network import Graph
+from followspot.networks.base import Graph
+from followspot.tracking.crops import CropGeometry
 
 NARROWING = 4 * PATCH  # pixels by which a narrow search crop is smaller
 

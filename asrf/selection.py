@@ -8,7 +8,7 @@ from asrf.network import AsrfNetwork
 from asrf.srfb import SRFB
 from followspot.boxes import Box
 from followspot.datasets.sequence import Sequence
-from followspot.target import Target
+from followspot.tracking.target import Target
 
 FIELDS = ("1x1", "3x3", "5x5")
 PERCENTS = (50, 70, 100, 140, 200)  # of the size that a tracker gives the target in its crop

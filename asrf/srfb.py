@@ -5,7 +5,7 @@ import math
 import torch
 from torch import Tensor, nn
 
-from followspot.layers import conv_norm
+from followspot.networks.layers import conv_norm
 
 BRANCHES = ((1, 1), (3, 1), (3, 2))  # kernel and dilation: 1x1, 3x3, and 5x5 as a dilated 3x3
 

@@ -5,9 +5,9 @@ import numpy as np
 
 from followspot.boxes import Box
 from followspot.engine import Engine
-from followspot.frames import Image
-from followspot.target import Target, sigmoid
-from followspot.tracker import Estimate, Tracker
+from followspot.tracking.frames import Image
+from followspot.tracking.target import Target, sigmoid
+from followspot.tracking.tracker import Estimate, Tracker
 
 STRIDE, CELLS, UPSAMPLING = 8, 17, 16
 

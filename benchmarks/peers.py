@@ -16,7 +16,7 @@ import numpy as np
 
 from followspot import Box, Estimate, Tracker
 from followspot.datasets.sequence import Sequence
-from followspot.frames import Image, whole
+from followspot.tracking.frames import Image, whole
 
 
 class Peer(Tracker):

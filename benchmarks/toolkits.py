@@ -11,7 +11,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from followspot.presets import DEFAULT
+from followspot.presets.preset import DEFAULT
 
 DRIVERS = Path(__file__).with_name("toolkit_drivers.py")
 

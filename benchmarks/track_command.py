@@ -14,7 +14,7 @@ import av
 
 from followspot.footage.source import DEFAULT_RATE
 from followspot.outputs.video_writer import VideoWriter
-from followspot.presets import DEFAULT
+from followspot.presets.preset import DEFAULT
 from followspot.synthetic import aquarium
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from datamodules.augmentation import Augmentation, happens
 from datamodules.patches import Patch
 from followspot.boxes import Box
-from followspot.crops import CropGeometry, crop
+from followspot.tracking.crops import CropGeometry, crop
 
 
 class Pose(NamedTuple):

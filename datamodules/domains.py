@@ -11,8 +11,8 @@ from datamodules.canvas import draw, random_pose
 from datamodules.mix import MixedDataModule
 from datamodules.patches import PatchStore
 from datamodules.sources import VideoSource, pick, sighting_at
-from followspot.crops import CropGeometry
 from followspot.errors import InputError
+from followspot.tracking.crops import CropGeometry
 
 STILL = Augmentation(shift=0, scale=0, stretch=0)
 

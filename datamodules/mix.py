@@ -12,10 +12,10 @@ from torch.utils.data import DataLoader, Dataset
 from datamodules.extraction import with_image_files
 from datamodules.sampler import FreshIndices
 from datamodules.sources import VIDEO_READERS, PhotoSource, Source, SourceConfig, VideoSource
-from followspot.crops import CropGeometry
 from followspot.datasets.coco import read_coco
 from followspot.datasets.sequence import Sequence
 from followspot.errors import InputError
+from followspot.tracking.crops import CropGeometry
 from followspot.training.data import VideoDataModule, hold_out
 
 

@@ -11,7 +11,7 @@ from datamodules.patches import Patch, PatchStore
 from datamodules.scenes import Rng, Scenes
 from datamodules.sources import PhotoSource, Source, pick
 from followspot.boxes import Box
-from followspot.crops import CropGeometry
+from followspot.tracking.crops import CropGeometry
 
 SLIDES = 30, 10  # crop pixels that a kept backdrop moves, since the exemplar and the recent crop
 DISGUISE = Augmentation(scale=0.04, stretch=0.35, rotation=20, spin=0.35)

@@ -7,7 +7,7 @@ from torch.utils.data import DataLoader
 from datamodules.augmentation import Augmentation
 from datamodules.mix import MixedDataModule
 from datamodules.pair_dataset import PairDataset
-from followspot.crops import CropGeometry
+from followspot.tracking.crops import CropGeometry
 
 SIAMFC = Augmentation()
 

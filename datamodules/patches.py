@@ -11,8 +11,8 @@ from cachetools import RRCache
 from datamodules.augmentation import Augmentation
 from datamodules.sources import Sighting
 from followspot.boxes import Box
-from followspot.crops import Colour, CropGeometry, mean_colour
-from followspot.images import read_image
+from followspot.footage.images import read_image
+from followspot.tracking.crops import Colour, CropGeometry, mean_colour
 
 SHARPNESS = 1.2  # patch pixels per crop pixel, so that zooming in stays sharp
 BACKDROP_SIDE = 320

@@ -8,7 +8,7 @@ from datamodules.canvas import Pose, draw, linear_map
 from datamodules.patches import Patch, PatchStore
 from datamodules.sources import Source, pick
 from followspot.boxes import Box, overlap
-from followspot.crops import context_side
+from followspot.tracking.crops import context_side
 
 Rng = np.random.Generator
 
@@ -47,7 +47,9 @@ class Scenes:
         scene, box = self.show(target, pose, side, rng, backdrop), pose.box_of(target)
         cover = self.backdrop(side, rng)
         if rng.random() < 0.6:  # as plain as a wall, in the scene's own colours
-            cover = cv2.resize(cv2.resize(scene, (2, 2), interpolation=cv2.INTER_AREA), (side, side))
+            cover = cv2.resize(
+                cv2.resize(scene, (2, 2), interpolation=cv2.INTER_AREA), (side, side)
+            )
         x, y, w, h = map(round, Box.around(box.centre, box.size * rng.uniform(1.15, 1.5, 2)))
         weight = cv2.rectangle(np.zeros((side, side), np.float32), (x, y, w, h), (1,), cv2.FILLED)
         weight = cv2.blur(weight, [int(rng.integers(1, 10))] * 2)

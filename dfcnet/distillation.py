@@ -9,7 +9,7 @@ from lightning.pytorch.utilities.types import OptimizerLRScheduler
 from torch import Tensor, nn
 
 from dfcnet.network import MdnetNetwork
-from followspot.crops import CropGeometry
+from followspot.tracking.crops import CropGeometry
 from followspot.training.module import TrackerModule
 from followspot.training.schedule import with_warm_cosine
 

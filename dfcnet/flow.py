@@ -1,29 +1,12 @@
-"""Dense optical flow between two square RGB patches, behind one interface."""
+"""Learned optical flow, and the choice between it and DIS."""
 
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
-import cv2
 import numpy as np
 
 from followspot.errors import InputError
-
-
-class Flow(Protocol):
-    def __call__(self, before: np.ndarray, after: np.ndarray) -> np.ndarray:
-        """(S, S, 3) uint8 RGB patches to (S, S, 2): the x and y motion of each pixel."""
-
-
-class Dis:
-    """OpenCV's Dense Inverse Search."""
-
-    def __init__(self) -> None:
-        self.method = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_ULTRAFAST)
-        self.method.setFinestScale(1)
-
-    def __call__(self, before: np.ndarray, after: np.ndarray) -> np.ndarray:
-        first, second = (cv2.cvtColor(patch, cv2.COLOR_RGB2GRAY) for patch in (before, after))
-        return self.method.calc(first, second, None)  # type: ignore[call-overload]
+from followspot.motion.flow import Dis, Flow
 
 
 class _Learned:
@@ -31,7 +14,7 @@ class _Learned:
 
     def __init__(self, weights: Path | None, device: str) -> None:
         from followspot.engine.pytorch import checked_device
-        from followspot.weights_file import read_checkpoint
+        from followspot.networks.weights_file import read_checkpoint
 
         self.device = checked_device(device)
         try:

@@ -8,9 +8,9 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from dfcnet.head import Head
-from followspot.crops import CropGeometry
-from followspot.layers import MobileBackbone
-from followspot.network import Graph, Network
+from followspot.networks.base import Graph, Network
+from followspot.networks.layers import MobileBackbone
+from followspot.tracking.crops import CropGeometry
 
 STRIDE, BINS, GROWTH = 8, 5, 1.3
 
@@ -36,7 +36,7 @@ def pool(cells: Tensor, boxes: np.ndarray) -> Tensor:
     return pooled.view(len(boxes), -1)
 
 
-class LiteNetwork(Network):
+class DfcnetLiteNetwork(Network):
     preset = "dfcnet-lite"
     usage = (
         "embed is the backbone. The layers after it learn while tracking, so they are not graphs."

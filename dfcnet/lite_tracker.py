@@ -11,8 +11,8 @@ from dfcnet.regression import Ridge
 from dfcnet.sampling import AROUND, RESHAPING, Sampler
 from dfcnet.tracker import SHIFT, MdnetTracker
 from followspot.boxes import Box, overlap
-from followspot.frames import Image
-from followspot.target import BLANK_LOGIT
+from followspot.tracking.frames import Image
+from followspot.tracking.target import BLANK_LOGIT
 
 REACH = 1.6  # of the search, in mean sides of the target
 NEARBY = Sampler("gaussian", 0.1, 1.05)
@@ -20,7 +20,7 @@ OVERLAP_GAIN, LEAST_OVERLAP = 12, 0.2
 HEAD_WEIGHT, WINDOW_BONUS, SIZE_RATE = 1.5, 3, 0.25
 
 
-class LiteTracker(MdnetTracker):
+class DfcnetLiteTracker(MdnetTracker):
     """Candidates lie on a grid over a view that widens on failure, and regression sets the size.
 
     The online head alone soon learns its own mistakes. So it only corrects, within bounds, a

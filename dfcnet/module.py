@@ -9,16 +9,16 @@ from lightning.pytorch.utilities.types import OptimizerLRScheduler
 from torch import Tensor, nn
 
 from dfcnet.head import GRADIENT_CLIP, NEGATIVE_BATCH, POSITIVE_BATCH, batch_loss, sgd
-from dfcnet.lite_network import LiteNetwork
+from dfcnet.lite_network import DfcnetLiteNetwork
 from dfcnet.network import MdnetNetwork
 from dfcnet.sampling import AROUND, PRETRAINING_NEGATIVES, PRETRAINING_POSITIVES, Sampler
 from followspot.boxes import Box
+from followspot.networks.weights_file import WeightsFile
 from followspot.training.module import TrackerModule
-from followspot.weights_file import WeightsFile
 
 
 class MultiDomainModule(TrackerModule):
-    network: MdnetNetwork | LiteNetwork
+    network: MdnetNetwork | DfcnetLiteNetwork
 
     def setup(self, stage: str) -> None:
         if stage == "fit":
@@ -89,11 +89,12 @@ class LiteModule(MultiDomainModule):
         initial_weights: A weights file or checkpoint that holds the features.
     """
 
-    network: LiteNetwork
+    network: DfcnetLiteNetwork
 
     def __init__(self, initial_weights: Path, learning_rate: float = 5e-4) -> None:
         super().__init__(
-            LiteNetwork(**WeightsFile.open(initial_weights).record["arguments"]), initial_weights
+            DfcnetLiteNetwork(**WeightsFile.open(initial_weights).record["arguments"]),
+            initial_weights,
         )
         self.learning_rate = learning_rate
         self.network.backbone.requires_grad_(False).eval()

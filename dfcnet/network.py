@@ -8,9 +8,9 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from dfcnet.head import Head
-from followspot.crops import CropGeometry, crop
-from followspot.frames import Image
-from followspot.network import Graph, Network
+from followspot.networks.base import Graph, Network
+from followspot.tracking.crops import CropGeometry, crop
+from followspot.tracking.frames import Image
 
 CROP_SIZE, GROWTH, BATCH = 107, 1 + 2 * 16 / 107, 2
 GREY = (128, 128, 128)

@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from dfcnet.flow import make_flow
-from dfcnet.propagation import Propagator
 from followspot.boxes import Box
-from followspot.crops import CropGeometry
 from followspot.errors import InputError
-from followspot.frames import Image
-from followspot.target import Target
-from followspot.tracker import Estimate, Tracker
+from followspot.motion.propagation import Propagator
+from followspot.tracking.crops import CropGeometry
+from followspot.tracking.frames import Image
+from followspot.tracking.target import Target
+from followspot.tracking.tracker import Estimate, Tracker
 
 
 class KeyframeTracker(Tracker):
@@ -65,8 +65,7 @@ class KeyframeTracker(Tracker):
         self.tracker.seed = self.seed
         self.last, self.index = self.tracker.init(frame, box), 0
         self.target = Target(frame, box, CropGeometry())
-        self.propagator.after = None
-        self.propagator.remember(frame, box)
+        self.propagator.start(frame, box)
         return self.last.raw_score
 
     def step(self, frame: Image) -> Estimate:

@@ -11,9 +11,9 @@ from dfcnet.online import Memory, OnlineHead
 from dfcnet.regression import BoxRegressor
 from followspot.boxes import Box
 from followspot.engine import Engine
-from followspot.frames import Image
-from followspot.target import Target, sigmoid
-from followspot.tracker import Estimate, Tracker
+from followspot.tracking.frames import Image
+from followspot.tracking.target import Target, sigmoid
+from followspot.tracking.tracker import Estimate, Tracker
 
 POSITIVES_A_FRAME, NEGATIVES_A_FRAME = 50, 200
 SHORT_TERM, LONG_TERM, LONG_UPDATE_EVERY = 30, 100, 10  # in frames that this tracker sees

@@ -7,14 +7,14 @@ import torch
 from lightning.pytorch.utilities.types import OptimizerLRScheduler
 from torch import Tensor
 
-from dfcnet.lite_network import LiteNetwork
+from dfcnet.lite_network import DfcnetLiteNetwork
 from dfcnet.regression import Ridge, box_errors
 from dfcnet.sampling import AROUND, RESHAPING
 from followspot.boxes import Box, overlap
-from followspot.crops import CropGeometry
+from followspot.networks.weights_file import WeightsFile
+from followspot.tracking.crops import CropGeometry
 from followspot.training.module import TrackerModule
 from followspot.training.schedule import with_warm_cosine
-from followspot.weights_file import WeightsFile
 
 NEAR, FAR = 48, 96  # boxes in a view
 SHARPNESS = 12
@@ -30,7 +30,7 @@ class TransferModule(TrackerModule):
             Without one, the ImageNet weights are downloaded.
     """
 
-    network: LiteNetwork
+    network: DfcnetLiteNetwork
 
     def __init__(
         self,
@@ -39,7 +39,7 @@ class TransferModule(TrackerModule):
         learning_rate: float = 3e-3,
         backbone_learning_rate: float = 3e-4,
     ) -> None:
-        super().__init__(LiteNetwork(backbone))
+        super().__init__(DfcnetLiteNetwork(backbone))
         self.geometry = CropGeometry(176, 224, self.geometry.context_size)
         self.learning_rate, self.backbone_learning_rate = learning_rate, backbone_learning_rate
         self.network.to(memory_format=torch.channels_last)

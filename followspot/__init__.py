@@ -2,8 +2,8 @@
 
 from followspot.boxes import Box
 from followspot.errors import InputError
-from followspot.group import Group
-from followspot.loading import load, load_group
-from followspot.tracker import Estimate, Tracker
+from followspot.presets.loading import load, load_group
+from followspot.tracking.group import Group
+from followspot.tracking.tracker import Estimate, Tracker
 
 __all__ = ["Box", "Estimate", "Group", "InputError", "Tracker", "load", "load_group"]

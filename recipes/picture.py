@@ -7,7 +7,7 @@ from pathlib import Path
 import PIL.Image
 
 import followspot
-from followspot.drawing import draw_estimates
+from followspot.outputs.drawing import draw_estimates
 from followspot.synthetic import aquarium
 
 ROCK, ROCK_COLOUR = slice(250, 390), (52, 58, 66)

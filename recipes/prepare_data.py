@@ -4,11 +4,8 @@ docs/model-card.md says where each folder of RAW comes from. Nothing is download
 """
 
 import argparse
-import json
-import shutil
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 from xml.etree import ElementTree
 
 import cv2
@@ -16,9 +13,17 @@ import numpy as np
 from scipy.io import loadmat
 from tqdm import tqdm
 
-from followspot.boxes import Box, overlap
-from followspot.video import Video
-from recipes.writers import Photo, from_corners, from_mask, from_yolo, write_clip, write_coco, write_list
+from followspot.boxes import overlap
+from followspot.footage.video import Video
+from recipes.writers import (
+    Photo,
+    from_corners,
+    from_mask,
+    from_yolo,
+    write_clip,
+    write_coco,
+    write_list,
+)
 
 MIN_FACE_SIDE, MIN_FACE_FRAMES = 14, 6
 FRAME_STEP, MASK_STEP = 2, 6

@@ -18,7 +18,7 @@ from scipy.io import loadmat
 from scipy.io.matlab._mio5 import MatFile5Reader
 from tqdm import tqdm
 
-from followspot.video import Video
+from followspot.footage.video import Video
 from recipes.writers import Photo, from_corners, from_yolo, write_clip, write_coco, write_list
 
 # These clips, and the odd-numbered drone clips, are kept for evaluation.

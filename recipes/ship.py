@@ -4,20 +4,20 @@ import argparse
 from pathlib import Path
 
 from followspot.engine.graphs import make_graphs, save_graphs, shipped_path
-from followspot.presets import Preset
-from followspot.weights_file import SHIPPED, WeightsFile, save_weights
+from followspot.networks.weights_file import SHIPPED, WeightsFile, save_weights
+from followspot.presets.preset import Preset
 
 
 def main(source: Path, graphs: bool) -> None:
     trained = WeightsFile.open(source)
-    preset = Preset.find(trained.record["preset"])
-    path = SHIPPED / f"{trained.record['preset']}.safetensors"
-    if path.exists():
-        shipped_path(WeightsFile.open(path), preset.precision).unlink(missing_ok=True)
+    name = trained.record["preset"]
+    preset, path = Preset.find(name), SHIPPED / f"{name}.safetensors"
     save_weights(path, trained.record, trained.state())
     if graphs:
         weights = WeightsFile.open(path)
         made = make_graphs(preset.build_network(weights), preset.precision)
+        for old in SHIPPED.glob(f"{name}-????????-*.graphs.zip"):
+            old.unlink()
         save_graphs(shipped_path(weights, preset.precision), made)
 
 
@@ -25,6 +25,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("source", type=Path, help="a run's weights.safetensors or checkpoint")
     parser.add_argument(
-        "--graphs", action="store_true", help="so that a first start needs no torch"
+        "--graphs", action="store_true", help="needed only after a change to the network's code"
     )
     main(**vars(parser.parse_args()))

@@ -1,5 +1,5 @@
 # SRFB and MSRF on a pretrained mobile backbone, with a box head and one search crop.
-class_path: asrf.lite_tracker.LiteTracker
+class_path: asrf.box_tracker.BoxHeadTracker
 network: asrf.lite_network.AsrfLiteNetwork
 weights: asrf-lite.safetensors
 threads: 1  # a second one gains little, and takes a core from decoding

@@ -1,6 +1,6 @@
 # MDNet's online head on one shared feature map a keyframe, with checked flow between keyframes.
-class_path: dfcnet.lite_tracker.LiteTracker
-network: dfcnet.lite_network.LiteNetwork
+class_path: dfcnet.lite_tracker.DfcnetLiteTracker
+network: dfcnet.lite_network.DfcnetLiteNetwork
 weights: dfcnet-lite.safetensors
 wrappers: [dfcnet.schedule.KeyframeTracker]
 init_args:

@@ -1,6 +1,6 @@
 # The two papers joined: asrf-lite and an online head on keyframes, and checked flow between them.
 extends: asrf-lite
-wrappers: [dfcnet.adaptive.AdaptiveTracker, dfcnet.schedule.KeyframeTracker]
+wrappers: [followspot.hybrid.tracker.AdaptiveTracker, dfcnet.schedule.KeyframeTracker]
 init_args:
   calibration: [2.0, 5.0, -1.5]
   doubt: 1.5

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from followspot.images import read_image
-from followspot.loading import load
-from followspot.presets import DEFAULT
+from followspot.footage.images import read_image
+from followspot.presets.loading import load
+from followspot.presets.preset import DEFAULT
 
 
 class Got10kTracker:

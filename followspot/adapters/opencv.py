@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from followspot.frames import as_rgb
-from followspot.loading import load
+from followspot.presets.loading import load
+from followspot.tracking.frames import as_rgb
 
 
 class OpenCvTracker:

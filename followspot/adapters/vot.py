@@ -7,8 +7,8 @@ import numpy as np
 
 from followspot.boxes import Box
 from followspot.errors import InputError
-from followspot.images import read_image
-from followspot.tracker import Tracker
+from followspot.footage.images import read_image
+from followspot.tracking.tracker import Tracker
 
 
 def serve(tracker: Tracker) -> None:

@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from followspot.boxes import overlap
-from followspot.cues import Cue
 from followspot.footage.source import DEFAULT_RATE
-from followspot.loading import load_group
+from followspot.presets.loading import load_group
+from followspot.tracks.cues import Cue
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -16,11 +16,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
+    from followspot.footage.video import Video
+    from followspot.jobs.track import track_video
     from followspot.outputs.plan import OutputPlan
     from followspot.outputs.video_writer import VideoWriter
-    from followspot.pipeline import track_video
     from followspot.synthetic import aquarium
-    from followspot.video import Video
 
     options.out.mkdir(parents=True, exist_ok=True)
     clip, table, result = (options.out / f"demo{end}" for end in (".mp4", ".csv", "-tracked.mp4"))

@@ -13,7 +13,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from followspot.bundle import write_bundle
+    from followspot.jobs.export import write_bundle
 
     for path in write_bundle(options.tracker, options.precision, options.out):
         print(f"Wrote {path}")

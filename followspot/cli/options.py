@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 import yaml
 
 from followspot.errors import InputError
-from followspot.presets import DEFAULT
+from followspot.presets.preset import DEFAULT
 
 
 class Parser(argparse.ArgumentParser):

@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from followspot.presets import find_config
+    from followspot.presets.preset import find_config
     from followspot.sweeps.grid import Grid
     from followspot.sweeps.results import write_table
     from followspot.sweeps.trial import folder_name

@@ -8,12 +8,12 @@ from pathlib import Path
 
 import cv2
 
+from followspot.annotate.picker import pick_box, require_screen
 from followspot.cli.options import add_tracker_choice, add_tracker_options, tracker_options
-from followspot.cues import Cue, count_targets
-from followspot.footage import open_footage
+from followspot.footage.opening import open_footage
 from followspot.footage.source import BEGINNING, Frame, Moment
-from followspot.loading import files_of, load_group
-from followspot.picker import pick_box, require_screen
+from followspot.presets.loading import files_of, load_group
+from followspot.tracks.cues import Cue, count_targets
 
 
 def _moment(text: str) -> Moment:
@@ -61,8 +61,8 @@ def _unused_csv() -> Path:
 
 
 def run(options: argparse.Namespace) -> None:
+    from followspot.jobs.track import Span, track_video
     from followspot.outputs.plan import OutputPlan
-    from followspot.pipeline import Span, track_video
 
     cues, settings = list(map(Cue.parse, options.box)), tracker_options(options)
     targets, footage = count_targets(cues) or 1, open_footage(options.video)

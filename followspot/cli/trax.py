@@ -3,7 +3,7 @@
 import argparse
 
 from followspot.cli.options import add_tracker_choice, add_tracker_options, tracker_options
-from followspot.loading import load
+from followspot.presets.loading import load
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

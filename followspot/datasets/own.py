@@ -6,7 +6,7 @@ from followspot.datasets.benchmark import Benchmark
 from followspot.datasets.sequence import Sequence
 from followspot.datasets.tables import read_regions
 from followspot.errors import InputError
-from followspot.images import image_names
+from followspot.footage.images import image_names
 
 TRUTH_SUFFIXES = (".txt", ".csv")
 VIDEO_SUFFIXES = (".avi", ".m4v", ".mkv", ".mov", ".mp4", ".mpeg", ".mpg", ".mts", ".webm", ".wmv")

@@ -10,7 +10,7 @@ from typing import Literal
 import numpy as np
 
 from followspot.errors import InputError
-from followspot.images import read_image
+from followspot.footage.images import read_image
 
 Kind = Literal["otb", "uav123", "lasot", "got10k", "vot", "own"]
 
@@ -97,7 +97,7 @@ class Sequence:
         return self._decode(self.video_file, None if indices is None else set(indices))
 
     def _decode(self, path: Path, indices: set[int] | None) -> Iterator[np.ndarray]:
-        from followspot.video import Video
+        from followspot.footage.video import Video
 
         for index, frame in enumerate(Video(path)):
             if index < len(self) and (indices is None or index in indices):

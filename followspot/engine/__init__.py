@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 
-from followspot.crops import CropGeometry
+from followspot.tracking.crops import CropGeometry
 
 if TYPE_CHECKING:
-    from followspot.network import Network
+    from followspot.networks.base import Network
 
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # or importing onnxruntime starts an uploader
 

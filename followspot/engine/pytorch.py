@@ -4,7 +4,7 @@ import numpy as np
 import torch
 
 from followspot.errors import InputError
-from followspot.network import Network
+from followspot.networks.base import Network
 
 
 def checked_device(name: str) -> torch.device:

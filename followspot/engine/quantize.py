@@ -12,9 +12,9 @@ import onnxruntime as ort
 from onnx import numpy_helper
 from onnxruntime import quantization
 
-from followspot.crops import crop, mean_colour
-from followspot.network import Network
+from followspot.networks.base import Network
 from followspot.synthetic import aquarium
+from followspot.tracking.crops import crop, mean_colour
 
 CALIBRATION_CLIPS = 8
 

@@ -2,41 +2,62 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import onnxruntime as ort
 
-from followspot.crops import CropGeometry
+from followspot.engine.graphs import Graphs, OnnxGraph
+from followspot.errors import InputError
+from followspot.networks.weights_file import WeightsFile
 
 if TYPE_CHECKING:
-    from followspot.network import Network
+    from followspot.networks.base import Network
 
 
 class OnnxEngine:
+    """It never changes, so copies share it. A pickle holds the graphs and their weights."""
+
     def __init__(
         self,
-        graphs: dict[str, bytes],
-        geometry: CropGeometry,
+        graphs: Graphs,
+        weights: WeightsFile,
         threads: int,
         build_network: Callable[[], "Network"],
     ) -> None:
+        self.graphs, self.weights, self.threads = graphs, weights, threads
+        self.geometry, self.build_network = weights.geometry, build_network
+        self.arrays = weights.arrays()
+        self.values: dict[str, ort.OrtValue] = {}  # kept alive for the sessions
+        self.sessions: dict[str, ort.InferenceSession] = {}
+        self.input_names: dict[str, list[str]] = {}
+        self._start_sessions()
+
+    def _start_sessions(self) -> None:
         ort.disable_telemetry_events()
-        options = ort.SessionOptions()
-        options.intra_op_num_threads = threads
-        options.log_severity_level = 3
-        options.add_session_config_entry(
-            "session.force_spinning_stop", "1"
-        )  # leave cores to decoding
-        self.geometry, self.build_network = geometry, build_network
-        self.sessions = {
-            name: ort.InferenceSession(graph, options, ["CPUExecutionProvider"])
-            for name, graph in graphs.items()
+        self.values = {
+            name: ort.OrtValue.ortvalue_from_numpy(array.astype(np.float32))
+            for name, array in self.arrays.items()
         }
+        self.sessions = {name: self._session(graph) for name, graph in self.graphs.items()}
         self.input_names = {
             name: [item.name for item in session.get_inputs()]
             for name, session in self.sessions.items()
         }
+
+    def _session(self, graph: OnnxGraph) -> ort.InferenceSession:
+        options = ort.SessionOptions()
+        options.intra_op_num_threads = self.threads
+        options.log_severity_level = 4
+        options.add_session_config_entry("session.force_spinning_stop", "1")  # decoding needs cores
+        try:
+            values = [self.values[name] for name in graph.weights]
+            options.add_external_initializers(graph.weights, values)
+            return ort.InferenceSession(graph.model, options, ["CPUExecutionProvider"])
+        except (KeyError, ort.capi.onnxruntime_pybind11_state.Fail):
+            raise InputError(
+                f"{self.weights.path} is damaged: its tensors do not fit its record"
+            ) from None
 
     @cached_property
     def network(self) -> "Network":
@@ -45,3 +66,13 @@ class OnnxEngine:
     def run(self, graph: str, *inputs: np.ndarray) -> list[np.ndarray]:
         feed = dict(zip(self.input_names[graph], inputs, strict=True))
         return self.sessions[graph].run(None, feed)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "OnnxEngine":
+        return self
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"values": {}, "sessions": {}}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._start_sessions()

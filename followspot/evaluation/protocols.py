@@ -9,7 +9,7 @@ from followspot.boxes import Box
 from followspot.datasets.sequence import Sequence
 from followspot.evaluation.overlaps import frame_overlaps
 from followspot.evaluation.run import FAILURE, START, TRACKED, Run
-from followspot.tracker import Tracker
+from followspot.tracking.tracker import Tracker
 
 PROTOCOLS = ("ope", "vot", "vot-realtime")
 RESTART_AFTER, REPETITIONS = 5, 15

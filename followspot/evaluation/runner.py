@@ -19,8 +19,8 @@ from followspot.evaluation.ledger import Ledger
 from followspot.evaluation.protocols import run_protocol
 from followspot.evaluation.result_files import ResultFolder
 from followspot.evaluation.run import Run
-from followspot.loading import identify, load
-from followspot.tracker import Tracker
+from followspot.presets.loading import identify, load
+from followspot.tracking.tracker import Tracker
 
 _tracker: Tracker  # a worker's own
 

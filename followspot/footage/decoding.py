@@ -13,7 +13,7 @@ from av.video.reformatter import VideoReformatter
 
 from followspot.errors import InputError
 from followspot.footage.source import DEFAULT_RATE, Frame, Moment
-from followspot.frames import Image, LazyImage, Window, check_size
+from followspot.tracking.frames import Image, LazyImage, Window, check_size
 
 DECODING_THREADS = 3  # each holds frames
 QUARTER_TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}

@@ -12,7 +12,7 @@ import cv2
 from followspot.errors import InputError
 from followspot.footage.decoding import decode, frame_rate, open_container
 from followspot.footage.source import BEGINNING, DEFAULT_RATE, Footage, Frame, Moment
-from followspot.frames import as_rgb
+from followspot.tracking.frames import as_rgb
 
 
 class Stream(Footage):

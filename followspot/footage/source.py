@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from followspot.frames import Image, whole
-from followspot.prefetch import prefetch
+from followspot.footage.prefetch import prefetch
+from followspot.tracking.frames import Image, whole
 
 DEFAULT_RATE = Fraction(30)
 

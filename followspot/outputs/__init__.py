@@ -3,7 +3,7 @@
 from typing import Protocol
 
 from followspot.footage.source import Frame
-from followspot.tracker import Estimate
+from followspot.tracking.tracker import Estimate
 
 Estimates = dict[int, Estimate]  # by target
 

@@ -6,11 +6,11 @@ from pathlib import Path
 import numpy as np
 
 from followspot.boxes import Box
-from followspot.crops import crop
-from followspot.drawing import draw_estimates
 from followspot.footage.source import Footage, Frame
 from followspot.outputs import Estimates
+from followspot.outputs.drawing import draw_estimates
 from followspot.outputs.video_writer import VideoWriter
+from followspot.tracking.crops import crop
 
 CROP_SIDE, CROP_MARGIN = 512, 2.0  # pixels, and the view's side in the target's longer sides
 CENTRE_LAG, ZOOM_LAG = 0.15, 1.0  # seconds

@@ -11,7 +11,7 @@ from typing import Any
 
 from followspot.errors import InputError
 from followspot.storage import write_text
-from followspot.wandb_runs import require_login
+from followspot.training.wandb_runs import require_login
 
 RESULT_FILE, JOB_TYPE = "result.json", "trial"
 FORMAT_VERSION = 1

@@ -15,11 +15,11 @@ from followspot.errors import InputError
 from followspot.evaluation.comparison import Comparison
 from followspot.evaluation.runner import evaluate
 from followspot.evaluation.scoring import Scoring
-from followspot.presets import DEFAULT, find_config
+from followspot.networks.weights_file import file_digest
+from followspot.presets.preset import DEFAULT, find_config
 from followspot.storage import write_text
 from followspot.sweeps.results import RESULT_FILE, Result, storable
-from followspot.wandb_runs import run_settings
-from followspot.weights_file import file_digest
+from followspot.training.wandb_runs import run_settings
 
 AGENT_VARIABLES = ("WANDB_RUN_ID", "WANDB_SWEEP_ID", "WANDB_SWEEP_PARAM_PATH")
 

@@ -17,12 +17,12 @@ from lightning.pytorch.cli import LightningArgumentParser, LightningCLI, SaveCon
 from lightning.pytorch.utilities import rank_zero_only
 
 from followspot.errors import InputError
-from followspot.presets import find_config
+from followspot.networks.weights_file import WeightsFile, save_weights
+from followspot.presets.preset import find_config
 from followspot.storage import write_text
 from followspot.training import media
 from followspot.training.module import TrackerModule
-from followspot.wandb_runs import run_settings
-from followspot.weights_file import WeightsFile, save_weights
+from followspot.training.wandb_runs import run_settings
 
 RUN_VARIABLE = "FOLLOWSPOT_RUN"  # hands the default folder to the processes that DDP starts
 WANDB_ID_FILE = "wandb/run-id.txt"

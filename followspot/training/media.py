@@ -10,10 +10,10 @@ from lightning.pytorch.loggers import WandbLogger
 
 from followspot.boxes import Box
 from followspot.datasets.sequence import Sequence
-from followspot.drawing import draw_box
 from followspot.evaluation.run import Run
 from followspot.evaluation.tallies import Scores
 from followspot.footage.source import DEFAULT_RATE
+from followspot.outputs.drawing import draw_box
 
 CLIP_FRAMES, CLIP_HEIGHT = 90, 360
 TRUTH_COLOUR, TRACKED_COLOUR = (120, 255, 90), (255, 214, 10)

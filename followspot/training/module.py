@@ -13,11 +13,11 @@ from followspot.evaluation.metrics import TrackingScores
 from followspot.evaluation.protocols import run_protocol
 from followspot.evaluation.scoring import Scoring
 from followspot.evaluation.tallies import Scores
-from followspot.network import Network
-from followspot.presets import Preset, find_weights
+from followspot.networks.base import Network
+from followspot.networks.weights_file import RECORD_KEY, WeightsFile, describe
+from followspot.presets.preset import Preset, find_weights
 from followspot.training import media
 from followspot.training.data import VideoDataModule
-from followspot.weights_file import RECORD_KEY, WeightsFile, describe
 
 
 class TrackerModule(L.LightningModule):

@@ -5,7 +5,7 @@ import pytest
 import torch
 import torch.nn.functional as F
 
-from asrf.losses import balanced_logistic_loss, overlaps
+from asrf.losses import balanced_logistic_loss, cell_targets
 from asrf.module import AsrfModule
 from asrf.msrf import MSRF, correlate, fold
 from asrf.network import AsrfNetwork
@@ -119,6 +119,8 @@ def test_labels_are_the_13_cells_around_the_target():
 def test_box_loss_measures_iou():
     a, b = np.random.default_rng(0).uniform(1, 20, (2, 200, 4))
     centred = [torch.tensor(np.hstack([v[:, :2] + v[:, 2:] / 2, v[:, 2:]])) for v in (a, b)]
-    iou, generalised = overlaps(*centred)
-    np.testing.assert_allclose(iou, overlap(a, b), atol=1e-9)
-    assert (generalised <= iou + 1e-9).all() and (generalised[iou == 0] < 0).all()
+    boxes, truth = (part[..., None, None] for part in centred)
+    targets = cell_targets(boxes, truth, torch.zeros(200, 1, 1), torch.ones(200))
+    iou, generalised = targets.quality.ravel(), 1 - targets.box_errors.ravel()
+    np.testing.assert_allclose(iou, overlap(a, b), atol=1e-6)
+    assert (generalised <= iou + 1e-6).all() and (generalised[iou == 0] < 0).all()

@@ -5,8 +5,8 @@ from torch import nn
 
 import followspot
 from asrf.network import AsrfNetwork
-from followspot.crops import CropGeometry
-from followspot.presets import Preset
+from followspot.presets.preset import Preset
+from followspot.tracking.crops import CropGeometry
 
 FRAME = np.zeros((600, 600, 3), np.uint8)
 

@@ -8,8 +8,8 @@ from datamodules.pairs import PairDataModule
 from datamodules.sampler import FreshIndices
 from datamodules.sources import SourceConfig, VideoSource
 from followspot.boxes import overlap
-from followspot.crops import CropGeometry, context_side
 from followspot.datasets.sequence import NumberedFrames, Sequence
+from followspot.tracking.crops import CropGeometry, context_side
 
 EVERYTHING = Augmentation(**dict.fromkeys(vars(Augmentation()), 0.4) | {"shift": 60})
 MOVED = Augmentation(shift=50, scale=0.2, stretch=0.2, flip=0.5, paste_target=0.5)

@@ -6,9 +6,9 @@ from torchvision.models.optical_flow import raft_small
 
 import followspot
 from dfcnet.flow import make_flow
-from dfcnet.propagation import Propagator
 from dfcnet.schedule import KeyframeTracker
 from followspot import Box
+from followspot.motion.propagation import Propagator
 from tests.followspot.test_trackers import QUICK_MDNET, follow
 from tests.miniatures import Scripted
 

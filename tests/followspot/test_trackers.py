@@ -5,7 +5,7 @@ import pytest
 
 import followspot
 from followspot.boxes import overlap
-from followspot.video import Video
+from followspot.footage.video import Video
 from tests.miniatures import truth
 
 QUICK_MDNET = {"first_negatives": 200, "first_steps": 20, "candidates": 100, "mined": 128}

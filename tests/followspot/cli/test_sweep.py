@@ -10,7 +10,7 @@ import yaml
 from wandb.sdk.launch.sweeps.utils import create_sweep_command, create_sweep_command_args
 
 from followspot.cli import build_parser
-from followspot.presets import CONF, Preset, find_config
+from followspot.presets.preset import CONF, Preset, find_config
 from followspot.sweeps import results
 from followspot.sweeps.grid import Grid
 from followspot.sweeps.results import Result, read_experiments, write_table

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from followspot.boxes import overlap
-from followspot.video import Video
+from followspot.footage.video import Video
 from tests.miniatures import truth, write_frames
 
 

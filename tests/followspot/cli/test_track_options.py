@@ -16,8 +16,8 @@ from hypothesis import strategies as st
 
 from followspot import Box
 from followspot.boxes import overlap
+from followspot.footage.video import Video
 from followspot.outputs.videos import SteadyView
-from followspot.video import Video
 from tests.followspot.cli.test_track import in_scratch_folder, rows_of  # noqa: F401
 from tests.miniatures import truth, write_video
 

@@ -10,8 +10,8 @@ import torch
 import yaml
 
 import followspot
-from followspot.presets import CONF
-from followspot.weights_file import SHIPPED, WeightsFile
+from followspot.networks.weights_file import SHIPPED, WeightsFile
+from followspot.presets.preset import CONF
 
 PAIRS = "--data.pairs_per_epoch 4 --data.batch_size 2"
 DOMAINS = "--data.steps_per_epoch 2 --data.val_frames 2"

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 import torch
 
-from followspot.weights_file import SHIPPED
+from followspot.networks.weights_file import SHIPPED
 from tests.followspot.training.test_fit import command, logged  # noqa: F401
 
 WITNESS = "--trainer.callbacks+=tests.followspot.training.ranks.Witness"

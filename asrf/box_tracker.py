@@ -1,0 +1,106 @@
+"""Tracking with a box head: one search crop gives position, size and aspect."""
+
+import numpy as np
+
+from followspot.boxes import Box
+from followspot.engine import Engine
+from followspot.tracking.crops import crop
+from followspot.tracking.frames import Image
+from followspot.tracking.survey import Survey, Surveyor
+from followspot.tracking.target import BLANK_LOGIT, Target
+from followspot.tracking.tracker import Estimate
+
+WINDOW_SHARPNESS = 3.0
+
+
+class BoxHeadTracker(Surveyor):
+    """
+    Args:
+        window_influence: How strongly a candidate near the last position is preferred.
+        shape_penalty: How strongly a candidate of the last size and aspect is preferred.
+        size_rate: The share of a size change that is taken in one frame, at a score of 1.
+        lost_below: The score under which the target counts as lost.
+        refresh_interval: Looks between renewals of the recent exemplar.
+        recall_weight: The share of the recent exemplar's correction that a score takes.
+    """
+
+    only_crops = True
+
+    def __init__(
+        self,
+        engine: Engine,
+        window_influence: float,
+        shape_penalty: float,
+        size_rate: float,
+        lost_below: float,
+        refresh_interval: int = 5,
+        recall_weight: float = 0,
+    ) -> None:
+        self.engine = engine
+        self.refresh_interval, self.recall_weight = refresh_interval, recall_weight
+        self.window_influence, self.shape_penalty = window_influence, shape_penalty
+        self.size_rate, self.lost_below = size_rate, lost_below
+
+    def start(self, frame: np.ndarray, box: Box) -> float:
+        self.target = target = Target(frame, box, self.engine.geometry)
+        self.template = self._describe("remember", frame)
+        self.recent, self.age = self._describe("refresh", frame), 0
+        self.first_survey = self.survey(frame, target.centre, target.zoom)
+        return float(self.first_survey.logits.max())
+
+    def _describe(self, graph: str, frame: Image) -> list[np.ndarray]:
+        size = (self.target.size * self.target.zoom).astype(np.float32)
+        return self.engine.run(graph, self.target.exemplar(frame)[None], size[None])
+
+    def refresh(self, frame: Image) -> None:
+        if self.recall_weight and self.age >= self.refresh_interval:
+            self.recent, self.age = self._describe("refresh", frame), 0
+
+    def step(self, frame: Image) -> Estimate:
+        survey = self.survey(frame, self.target.centre, self.target.zoom)
+        cell = int(self.merits(survey).argmax())
+        self.accept(survey, cell)
+        score = float(survey.scores[cell])
+        if score > 2 * self.lost_below:
+            self.refresh(frame)
+        return Estimate(self.target.box, score, float(survey.logits[cell]), score < self.lost_below)
+
+    def relocate(self, box: Box) -> None:
+        self.target.move(box.centre, box.size)
+
+    def survey(self, frame: Image, centre: np.ndarray, zoom: float, narrow: bool = False) -> Survey:
+        geometry = self.engine.geometry
+        side = geometry.narrow_size if narrow else geometry.search_size
+        graph = "match_narrow" if narrow else "match"
+        search = crop(frame, centre, zoom, side, self.target.fill)
+        logits, boxes, features, recalled = self.engine.run(
+            graph, search[None], *self.template, *self.recent
+        )
+        corner, logits = centre - side / 2 / zoom, (logits + self.recall_weight * recalled).ravel()
+        if self.target.is_blank(search, corner, zoom):
+            logits = np.full_like(logits, BLANK_LOGIT)
+        boxes = boxes.reshape(4, -1) / np.float64(zoom)
+        boxes[:2] += corner[:, None]
+        scores = (1 + np.tanh(logits / 2)) / 2
+        return Survey(search, features[0], logits, scores, boxes, corner, side / zoom)
+
+    def merits(self, survey: Survey) -> np.ndarray:
+        target = self.target
+        reshaping = np.abs(np.log(survey.boxes[2:] / target.size[:, None]))
+        shifts = (survey.boxes[:2] - target.centre[:, None]) * (
+            target.zoom / self.engine.geometry.context_size
+        )
+        shifts *= shifts
+        nearness = np.exp(-WINDOW_SHARPNESS * (shifts[0] + shifts[1]))
+        window = 1 - self.window_influence + self.window_influence * nearness
+        return survey.scores * window * np.exp(-self.shape_penalty * (reshaping[0] + reshaping[1]))
+
+    def accept(self, survey: Survey, cell: int) -> None:
+        """Cells that propose nearly the same box vote on it."""
+        boxes, target = survey.boxes, self.target
+        self.age += 1
+        agree = (np.abs(boxes - boxes[:, cell, None]) < boxes[[2, 3, 2, 3], cell, None] / 4).all(0)
+        votes = survey.scores[agree] ** 2 + 1e-20
+        box = boxes[:, agree] @ votes / votes.sum()
+        rate = self.size_rate * survey.scores[cell]
+        target.move(box[:2], target.size + rate * (box[2:] - target.size))

@@ -1,0 +1,1 @@
+"""The default tracker's logic: which object is the target, and which are not."""

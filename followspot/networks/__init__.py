@@ -1,0 +1,1 @@
+"""The base of all networks, shared layers, and weights files."""
