@@ -1,23 +1,51 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PIP_INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt
 
-.PHONY: demo install test lint
+.PHONY: demo install install-all test test-flownet2 lint constraints renew
 
 demo: install
 	$(BIN)/followspot demo
 
-install: .venv/.installed
+# What tracking needs, which has no torch.
+install: .venv/.small
 
-test: install
+# Training and the developer's tools too.
+install-all: .venv/.all
+
+test: install-all
 	$(BIN)/pytest -q
 
-lint: install
+test-flownet2: install-all
+	$(PIP_INSTALL) --editable '.[flownet2]'
+	$(PIP_INSTALL) --no-deps ptlflow==0.4.2
+	$(BIN)/python -c 'import ptlflow'
+	$(BIN)/pytest -q tests/dfcnet -k flownet2
+
+lint: install-all
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-.venv/.installed: pyproject.toml
+# Pins what pyproject.toml has gained, for every platform and Python, and keeps the other pins.
+constraints: $(BIN)/pip
+	$(BIN)/pip install --quiet uv
+	$(BIN)/uv pip compile --quiet pyproject.toml --all-extras --universal --python-version 3.11 \
+		--no-header --no-annotate --output-file constraints.txt $(UPGRADE)
+
+# Pins the newest versions that pyproject.toml allows, and tests them.
+renew:
+	$(MAKE) constraints UPGRADE=--upgrade
+	$(MAKE) lint test
+
+$(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "followspot needs Python 3.11 or newer: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --editable '.[dev]'
+
+.venv/.small: pyproject.toml constraints.txt | $(BIN)/pip
+	$(PIP_INSTALL) --no-compile --editable .
 	touch $@
+
+.venv/.all: pyproject.toml constraints.txt | $(BIN)/pip
+	$(PIP_INSTALL) --editable '.[dev]'
+	touch $@ .venv/.small

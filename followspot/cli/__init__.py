@@ -4,7 +4,7 @@ import sys
 
 from followspot.cli import demo, evaluate, export, score, sweep, track, trax, trial
 from followspot.cli.options import Parser
-from followspot.errors import InputError
+from followspot.errors import InputError, may_need_train_extra
 
 COMMANDS = {
     "demo": demo,
@@ -35,16 +35,21 @@ def build_parser() -> Parser:
     return parser
 
 
+@may_need_train_extra()
+def _run(arguments: list[str]) -> None:
+    if arguments and arguments[0] in TRAINING_COMMANDS:
+        from followspot.training.cli import TrainingCLI
+
+        TrainingCLI(arguments)
+    else:
+        options = build_parser().parse_args(arguments)
+        options.run(options)
+
+
 def main(arguments: list[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     try:
-        if arguments and arguments[0] in TRAINING_COMMANDS:
-            from followspot.training.cli import TrainingCLI
-
-            TrainingCLI(arguments)
-        else:
-            options = build_parser().parse_args(arguments)
-            options.run(options)
+        _run(arguments)
     except (InputError, OSError) as error:
         print(f"followspot: {error}", file=sys.stderr)
         return 2

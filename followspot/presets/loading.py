@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from followspot.engine import Engine
-from followspot.errors import InputError
+from followspot.errors import InputError, may_need_train_extra
 from followspot.networks.weights_file import (
     WeightsFile,
     describe,
@@ -49,6 +49,7 @@ def load_group(name: str | os.PathLike | None = None, **options: Any) -> Group:
     return Group(make, available_cores() if options.get("threads") is None else 1)
 
 
+@may_need_train_extra()
 def _maker(
     name: str | os.PathLike | None,
     *,

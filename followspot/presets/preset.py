@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import yaml
 
 from followspot.engine import Engine
-from followspot.errors import InputError
+from followspot.errors import InputError, may_need_train_extra
 from followspot.networks.weights_file import SHIPPED, SUFFIXES, WeightsFile
 from followspot.tracking.tracker import Tracker
 
@@ -42,7 +42,10 @@ def find_weights(path: Path) -> Path:
 def import_object(path: str) -> Any:
     module, _, name = path.rpartition(".")
     try:
-        return getattr(importlib.import_module(module), name)
+        with may_need_train_extra():
+            return getattr(importlib.import_module(module), name)
+    except InputError:
+        raise
     except (ImportError, AttributeError, ValueError) as error:
         raise InputError(f"cannot import {path}: {error}") from None
 
@@ -101,6 +104,7 @@ class Preset:
         except (OSError, yaml.YAMLError, TypeError) as error:
             raise InputError(f"cannot read {path}: {' '.join(str(error).split())}") from None
 
+    @may_need_train_extra()
     def tracker(self, engine: Engine, seed: int = 0, **options: Any) -> Tracker:
         classes = [import_object(path) for path in (self.class_path, *self.wrappers)]
         parameters = [list(inspect.signature(item).parameters.values())[1:] for item in classes]

@@ -9,6 +9,8 @@ from followspot.errors import InputError
 
 def run_settings(folder: Path, online: bool, group: str) -> dict[str, Any]:
     """Arguments of `wandb.init`. What has no argument is set in the environment."""
+    import wandb  # noqa: F401  (if it is missing, say so before any work is done)
+
     folder = folder.absolute()
     folder.mkdir(parents=True, exist_ok=True)
     for name in ("CACHE", "DATA", "ARTIFACT", *([] if online else ["CONFIG"])):
