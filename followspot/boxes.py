@@ -1,6 +1,7 @@
 """Boxes: 0-based x, y, w, h in pixels, where pixel (0, 0) covers [0, 1) x [0, 1)."""
 
 import math
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -15,6 +16,17 @@ class Box(NamedTuple):
     y: float
     w: float
     h: float
+
+    @classmethod
+    def parse(cls, text: str) -> "Box":
+        """Four numbers as they are typed, or pasted from Python or a spreadsheet."""
+        numbers = re.sub(r"(?<![\w.])[a-zA-Z][\w.]*\(|[][()]", " ", text).strip()
+        if ";" in numbers or re.search(r"\d\t", numbers):  # then a comma is a decimal mark
+            numbers = numbers.replace(",", ".")
+        try:
+            return cls(*map(float, re.split(r"\s*[,;]\s*|\s+", numbers)))
+        except (TypeError, ValueError):
+            raise InputError(f"the box {text!r} is not four numbers X,Y,W,H") from None
 
     @classmethod
     def around(cls, centre: Iterable[float], size: Iterable[float]) -> "Box":
@@ -46,6 +58,12 @@ class Box(NamedTuple):
         return ",".join(f"{value:g}" for value in self)
 
 
+def are_fractions(boxes: ArrayLike) -> bool:
+    """Whether (..., 4) boxes are measured in shares of the frame, as YOLO's are, not in pixels."""
+    values = np.asarray(boxes, float)
+    return bool(np.abs(values).max() <= 1 and values[..., 2:].min() < 1)
+
+
 def checked_box(values: Iterable[float], width: int, height: int) -> Box:
     """`values` as a box that a tracker can start from in a frame of this size."""
     try:
@@ -56,6 +74,10 @@ def checked_box(values: Iterable[float], width: int, height: int) -> Box:
         raise InputError(f"box {box} holds a value that is not a finite number")
     if box.w <= 0 or box.h <= 0:
         raise InputError(f"box {box} is empty: its width and height must be above 0")
+    if are_fractions(box):
+        raise InputError(
+            f"box {box} is in fractions: give it in pixels of the {width}x{height} frame"
+        )
     if box.x >= width or box.y >= height or box.x + box.w <= 0 or box.y + box.h <= 0:
         raise InputError(f"box {box} lies wholly outside the {width}x{height} frame")
     if max(box.w, box.h) > 4 * max(width, height):
