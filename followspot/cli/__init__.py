@@ -1,6 +1,11 @@
 """The command line: one small file a command."""
 
+import signal
 import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import FrameType
 
 from followspot.cli import demo, evaluate, export, score, sweep, track, trax, trial
 from followspot.cli.options import Parser
@@ -35,6 +40,24 @@ def build_parser() -> Parser:
     return parser
 
 
+@contextmanager
+def _sigterm_as_ctrl_c() -> Iterator[None]:
+    """SIGTERM calls whatever handles Ctrl-C at that moment."""
+
+    def interrupt(number: int, frame: FrameType | None) -> None:
+        handler = signal.getsignal(signal.SIGINT)  # a shell's background job ignores it
+        (handler if callable(handler) else signal.default_int_handler)(number, frame)
+
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGTERM, interrupt)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
+
+
 @may_need_train_extra()
 def _run(arguments: list[str]) -> None:
     if arguments and arguments[0] in TRAINING_COMMANDS:
@@ -43,7 +66,8 @@ def _run(arguments: list[str]) -> None:
         TrainingCLI(arguments)
     else:
         options = build_parser().parse_args(arguments)
-        options.run(options)
+        with _sigterm_as_ctrl_c():
+            options.run(options)
 
 
 def main(arguments: list[str] | None = None) -> int:
