@@ -14,8 +14,8 @@ from followspot.cli.benchmark_options import (
 from followspot.cli.options import add_tracker_options, positive, tracker_options
 from followspot.datasets.got10k import is_unlabelled
 from followspot.evaluation.comparison import Comparison
-from followspot.presets.loading import available_cores
 from followspot.presets.preset import DEFAULT, preset_names
+from followspot.tracking.cores import available_cores
 
 RUN_FILES = {"weights", "best", "last", "checkpoints"}  # names that say nothing of the run
 

@@ -18,12 +18,9 @@ from followspot.networks.weights_file import (
 )
 from followspot.presets.preset import DEFAULT, Preset, import_object
 from followspot.storage import cache_folder, code_digest
+from followspot.tracking.cores import available_cores
 from followspot.tracking.group import Group
 from followspot.tracking.tracker import Tracker
-
-
-def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def load(name: str | os.PathLike | None = None, **options: Any) -> Tracker:
@@ -139,7 +136,7 @@ def _engine(
 def _network(preset: Preset, file: WeightsFile, threads: int | None) -> Any:
     import torch
 
-    if threads:
-        torch.set_num_threads(threads)
+    if threads or torch.get_num_threads() > available_cores():  # it overlooks a container's limit
+        torch.set_num_threads(threads or available_cores())
     with torch.random.fork_rng(devices=[]):  # the caller's random numbers stay as they were
         return preset.build_network(file)
