@@ -6,6 +6,7 @@ from followspot.boxes import Box
 from followspot.engine import Engine
 from followspot.tracking.crops import crop
 from followspot.tracking.frames import Image
+from followspot.tracking.options import Count, NonNegative, Share
 from followspot.tracking.survey import Survey, Surveyor
 from followspot.tracking.target import BLANK_LOGIT, Target
 from followspot.tracking.tracker import Estimate
@@ -29,12 +30,12 @@ class BoxHeadTracker(Surveyor):
     def __init__(
         self,
         engine: Engine,
-        window_influence: float,
-        shape_penalty: float,
-        size_rate: float,
-        lost_below: float,
-        refresh_interval: int = 5,
-        recall_weight: float = 0,
+        window_influence: Share,
+        shape_penalty: NonNegative,
+        size_rate: Share,
+        lost_below: Share,
+        refresh_interval: Count = 5,
+        recall_weight: NonNegative = 0,
     ) -> None:
         self.engine = engine
         self.refresh_interval, self.recall_weight = refresh_interval, recall_weight

@@ -6,6 +6,7 @@ import numpy as np
 from followspot.boxes import Box
 from followspot.engine import Engine
 from followspot.tracking.frames import Image
+from followspot.tracking.options import Positive, Share
 from followspot.tracking.target import Target, sigmoid
 from followspot.tracking.tracker import Estimate, Tracker
 
@@ -18,11 +19,11 @@ class AsrfTracker(Tracker):
     def __init__(
         self,
         engine: Engine,
-        scale_step: float,
-        scale_penalty: float,
-        scale_rate: float,
-        window_influence: float,
-        lost_below: float,
+        scale_step: Positive,
+        scale_penalty: Share,
+        scale_rate: Share,
+        window_influence: Share,
+        lost_below: Share,
     ) -> None:
         self.engine = engine
         self.scales = scale_step ** np.array([0.0, -1, 1])  # a tie keeps the size

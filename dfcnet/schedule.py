@@ -1,15 +1,16 @@
 """DFCNet's Algorithm 1: any tracker on keyframes, and optical flow between them."""
 
 from dataclasses import replace
+from typing import Annotated
 
 import numpy as np
 
 from dfcnet.flow import make_flow
 from followspot.boxes import Box
-from followspot.errors import InputError
 from followspot.motion.propagation import Propagator
 from followspot.tracking.crops import CropGeometry
 from followspot.tracking.frames import Image
+from followspot.tracking.options import Count, Range, Share
 from followspot.tracking.target import Target
 from followspot.tracking.tracker import Estimate, Tracker
 
@@ -35,27 +36,17 @@ class KeyframeTracker(Tracker):
     def __init__(
         self,
         tracker: Tracker,
-        keyframe_interval: int = 3,
+        keyframe_interval: Count = 3,
         score_threshold: float = 10,
-        points: int = 100,
-        keep_ratio: float = 0.9,
-        adaptive_ratio: float = 0.4,
+        points: Annotated[int, Range(4)] = 100,
+        keep_ratio: Annotated[float, Range(0, 1, above=True)] = 0.9,
+        adaptive_ratio: Share = 0.4,
         flow: str = "dis",
         flow_size: int = 128,
         flow_weights: str | None = None,
         flow_device: str = "cpu",
-        min_similarity: float | None = None,
+        min_similarity: Annotated[float, Range(-1, 1)] | None = None,
     ) -> None:
-        if (
-            keyframe_interval < 1
-            or points < 4
-            or not 0 < keep_ratio <= 1
-            or not 0 <= adaptive_ratio <= 1
-        ):
-            raise InputError(
-                "keyframe_interval must be at least 1, points at least 4, "
-                "keep_ratio above 0 and at most 1, and adaptive_ratio from 0 to 1"
-            )
         self.tracker, self.seed, self.min_similarity = tracker, tracker.seed, min_similarity
         self.keyframe_interval, self.score_threshold = keyframe_interval, score_threshold
         method = make_flow(flow, flow_size, flow_weights, flow_device)

@@ -1,5 +1,7 @@
 """MDNet's online tracking."""
 
+from typing import Annotated
+
 import numpy as np
 import torch
 from torch import Tensor
@@ -12,6 +14,7 @@ from dfcnet.regression import BoxRegressor
 from followspot.boxes import Box
 from followspot.engine import Engine
 from followspot.tracking.frames import Image
+from followspot.tracking.options import Count, NonNegative, Positive, Range, Whole
 from followspot.tracking.target import Target, sigmoid
 from followspot.tracking.tracker import Estimate, Tracker
 
@@ -39,15 +42,15 @@ class MdnetTracker(Tracker):
     def __init__(
         self,
         engine: Engine,
-        candidates: int,
-        first_negatives: int,
-        first_rate: float,
-        first_steps: int,
-        update_rate: float,
-        update_steps: int,
-        mined: int,
-        ridge: float,
-        score_gain: float,
+        candidates: Count,
+        first_negatives: Annotated[int, Range(2)],
+        first_rate: NonNegative,
+        first_steps: Whole,
+        update_rate: NonNegative,
+        update_steps: Whole,
+        mined: Count,
+        ridge: Positive,
+        score_gain: Positive,
     ) -> None:
         self.engine, self.candidates, self.first_negatives = engine, candidates, first_negatives
         self.first_rate, self.first_steps = first_rate, first_steps

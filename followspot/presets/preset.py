@@ -2,7 +2,6 @@
 
 import importlib
 import inspect
-import numbers
 import os
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -13,6 +12,7 @@ import yaml
 from followspot.engine import Engine
 from followspot.errors import InputError, may_need_train_extra
 from followspot.networks.weights_file import SHIPPED, SUFFIXES, WeightsFile
+from followspot.tracking.options import check_option
 from followspot.tracking.tracker import Tracker
 
 if TYPE_CHECKING:
@@ -113,7 +113,7 @@ class Preset:
         for name, value in arguments.items():
             if name not in known:
                 raise InputError(f"unknown option {name!r}: this tracker has {', '.join(known)}")
-            _check_type(known[name], value)
+            check_option(name, value, known[name].annotation)
         built: Any = engine
         for item, group in zip(classes, parameters, strict=True):
             built = item(built, **{p.name: arguments[p.name] for p in group if p.name in arguments})
@@ -134,11 +134,3 @@ class Preset:
             raise InputError(
                 f"{weights.path} holds {weights.record['preset']}'s weights, not this tracker's"
             )
-
-
-def _check_type(parameter: inspect.Parameter, value: Any) -> None:
-    kinds = {float: numbers.Real, int: numbers.Integral, bool: bool, str: str}
-    if not isinstance(value, kinds.get(parameter.annotation, object)) or value != value:
-        raise InputError(
-            f"{parameter.name} must be of type {parameter.annotation.__name__}, not {value!r}"
-        )

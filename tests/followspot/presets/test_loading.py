@@ -26,7 +26,7 @@ class Payload:
     [
         ("asrf-light", {}, "unknown tracker .* asrf-lite"),
         ("asrf-lite", {"size_rat": 1}, "unknown option 'size_rat'.* size_rate"),
-        ("asrf-lite", {"size_rate": "fast"}, "size_rate must be of type float"),
+        ("asrf-lite", {"size_rate": "fast"}, "size_rate must be a number from 0 to 1"),
         ("asrf-lite", {"threads": 0}, "threads"),
         ("asrf-lite", {"device": "abacus"}, "not usable"),
         ("asrf-lite", {"precision": "fp8"}, "fp8"),
