@@ -1,4 +1,5 @@
 # The two papers joined: asrf-lite and an online head on keyframes, and checked flow between them.
+runs_fine_tuned: true
 extends: asrf-lite
 wrappers: [followspot.hybrid.tracker.AdaptiveTracker, dfcnet.schedule.KeyframeTracker]
 init_args:

@@ -10,6 +10,7 @@ import numpy as np
 
 from followspot.footage.images import read_image
 from followspot.presets.loading import load
+from followspot.presets.own_class import OwnClass
 from followspot.presets.preset import DEFAULT
 
 
@@ -17,7 +18,9 @@ class Got10kTracker:
     """Boxes pass unchanged, as with the toolkit's own trackers. Images are PIL's."""
 
     def __init__(self, name: str | os.PathLike = DEFAULT, **options: Any) -> None:
-        self.tracker, self.name = load(name, **options), f"followspot-{Path(name).stem}"
+        own = OwnClass.parse(name)
+        self.tracker = load(name, **options)
+        self.name = f"followspot-{own.name if own else Path(name).stem}"
         self.is_deterministic = self.tracker.seed is None
 
     def init(self, image: Any, box: Iterable[float]) -> None:

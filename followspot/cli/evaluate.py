@@ -11,9 +11,10 @@ from followspot.cli.benchmark_options import (
     publish,
     runnable,
 )
-from followspot.cli.options import add_tracker_options, positive, tracker_options
+from followspot.cli.options import TRACKER_FORMS, add_tracker_options, positive, tracker_options
 from followspot.datasets.got10k import is_unlabelled
 from followspot.evaluation.comparison import Comparison
+from followspot.presets.own_class import OwnClass
 from followspot.presets.preset import DEFAULT, preset_names
 from followspot.tracking.cores import available_cores
 
@@ -23,9 +24,7 @@ RUN_FILES = {"weights", "best", "last", "checkpoints"}  # names that say nothing
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_folders(parser)
     add_benchmark_options(parser)
-    parser.add_argument(
-        "--tracker", action="append", help="a preset, YAML file or checkpoint; repeat to compare"
-    )
+    parser.add_argument("--tracker", action="append", help=f"{TRACKER_FORMS}; repeat to compare")
     parser.add_argument(
         "--workers",
         type=positive,
@@ -37,6 +36,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def _identifying_path(tracker: str) -> Path:
     if tracker in preset_names():
         return Path(tracker)
+    if own := OwnClass.parse(tracker):
+        return own.file.resolve().with_suffix("") / own.name
     path = Path(tracker).resolve().with_suffix("")
     if path.name not in RUN_FILES:
         return path

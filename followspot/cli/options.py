@@ -2,13 +2,15 @@
 
 import argparse
 import re
-from contextlib import suppress
 from typing import Any, NoReturn
 
 import yaml
 
 from followspot.errors import InputError
 from followspot.presets.preset import DEFAULT
+from followspot.presets.values import parse_yaml
+
+TRACKER_FORMS = "a preset, a YAML file, weights from fit, or FILE.py:CLASS"
 
 
 class Parser(argparse.ArgumentParser):
@@ -30,13 +32,8 @@ def setting(text: str) -> tuple[str, Any]:
     name, equals, value = text.partition("=")
     if not equals:
         raise argparse.ArgumentTypeError(f"{text!r} is not NAME=VALUE")
-    if value == "None":  # how a W&B agent writes null
-        return name, None
-    for number in (int, float):  # YAML would read -inf and 1e-3 as text
-        with suppress(ValueError):
-            return name, number(value)
     try:
-        return name, yaml.safe_load(value)
+        return name, parse_yaml(value)
     except yaml.YAMLError:
         return name, value
 
@@ -48,7 +45,7 @@ def add_settings(parser: argparse.ArgumentParser, flag: str, meaning: str) -> No
 
 
 def add_tracker_choice(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--tracker", default=DEFAULT, help="a preset, YAML file or checkpoint")
+    parser.add_argument("--tracker", default=DEFAULT, help=TRACKER_FORMS)
 
 
 def add_tracker_options(parser: argparse.ArgumentParser) -> None:
@@ -58,4 +55,6 @@ def add_tracker_options(parser: argparse.ArgumentParser) -> None:
 
 
 def tracker_options(options: argparse.Namespace) -> dict[str, Any]:
+    if "name" in dict(options.set):
+        raise InputError("--set cannot take 'name': choose the tracker with --tracker")
     return {"device": options.device, "threads": options.threads, **dict(options.set)}

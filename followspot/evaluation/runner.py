@@ -19,7 +19,7 @@ from followspot.evaluation.ledger import Ledger
 from followspot.evaluation.protocols import run_protocol
 from followspot.evaluation.result_files import ResultFolder
 from followspot.evaluation.run import Run
-from followspot.presets.loading import identify, load
+from followspot.presets.loading import identify, load, tracker_maker
 from followspot.tracking.tracker import Tracker
 
 _tracker: Tracker  # a worker's own
@@ -92,7 +92,7 @@ def _start_worker(name: str, queue: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     cv2.setNumThreads(0)
-    _tracker = load(name, **queue.get())
+    _tracker = tracker_maker(name, quiet=True, **queue.get())()
 
 
 def _exit_with_parent() -> None:

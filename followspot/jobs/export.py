@@ -22,7 +22,7 @@ CROPPING = (
 
 
 def write_bundle(name: str, precision: str, folder: Path) -> list[Path]:
-    preset, file = resolve(name, None)
+    preset, file, _ = resolve(name)
     network = preset.build_network(file)
     description: dict[str, Any] = {
         "network": file.record["preset"],

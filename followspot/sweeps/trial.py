@@ -58,7 +58,7 @@ class Experiment:
         self._claim(folder, config)
         if "config" in options:
             summary = self._fit(find_config(Path(options.pop("config"))), options, folder)
-            tracker, options = str(folder / "fit/weights.safetensors"), {}
+            tracker, options = str(folder / "fit/weights.safetensors"), {"bare": True}
         else:
             tracker = str(options.pop("tracker", DEFAULT))
         summary |= self._evaluate(tracker, options, folder / "results")

@@ -5,6 +5,7 @@ import numbers
 import os
 import reprlib
 from dataclasses import dataclass
+from inspect import Parameter
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
@@ -44,9 +45,26 @@ PLAIN: dict[Any, tuple[Any, str]] = {  # what passes for each type, and what mes
 }
 
 
+def check_options(options: dict[str, Any], parameters: list[Parameter]) -> None:
+    """Against the parameters of the constructors that will get them."""
+    known = {p.name: p for p in parameters if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)}
+    takes_any = any(parameter.kind is Parameter.VAR_KEYWORD for parameter in parameters)
+    for name, value in options.items():
+        if name in known and value is not known[name].default:
+            check_option(name, value, known[name].annotation)
+        elif name not in known and not takes_any:
+            listed = ", ".join(known) or "none"
+            raise InputError(f"unknown option {name!r}: this tracker has {listed}")
+    for name, parameter in known.items():
+        if parameter.default is Parameter.empty and name not in options:
+            raise InputError(f"this tracker needs a value for {name}")
+
+
 def check_option(name: str, value: Any, annotation: Any) -> None:
     if not _fits(value, annotation):
-        raise InputError(f"{name} must be {_described(annotation)}, not {reprlib.repr(value)}")
+        shown = reprlib.Repr()
+        shown.maxlevel = 1
+        raise InputError(f"{name} must be {_described(annotation)}, not {shown.repr(value)}")
 
 
 def _fits(value: Any, annotation: Any) -> bool:

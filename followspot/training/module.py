@@ -57,7 +57,7 @@ class TrackerModule(L.LightningModule):
     def _track(self, stage: str, sequence: Sequence, scores: TrackingScores) -> None:
         # Some trackers learn as they go, so they need the gradients that Lightning turns off.
         with torch.inference_mode(False), torch.autocast(self.device.type, enabled=False):
-            tracker = Preset.find(self.network.preset).tracker(TorchEngine(self.network))
+            tracker = Preset.find(self.network.preset).bare().tracker(TorchEngine(self.network))
             runs = run_protocol(scores.scoring.protocol, tracker, sequence)
         scores.update(runs, sequence)
         if not self.by_sequence and (logger := media.wandb_logger(self.trainer)):

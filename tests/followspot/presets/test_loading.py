@@ -31,6 +31,10 @@ class Payload:
         ("asrf-lite", {"device": "abacus"}, "not usable"),
         ("asrf-lite", {"precision": "fp8"}, "fp8"),
         ("asrf", {"weights": LITE}, "holds asrf-lite's weights"),
+        ("asrf-lite", {"size_rate": -3}, "size_rate must be a number from 0 to 1"),
+        ("asrf-lite", {"seed": -1}, "seed must be a whole number"),
+        ("asrf-lite", {"weights": 5}, "weights must be text"),
+        ("asrf-lite", {"engine": 5}, "unknown option 'engine'"),
         ("missing.ckpt", {}, "does not exist"),
     ],
 )
