@@ -1,14 +1,18 @@
 """Frames as trackers take them: RGB arrays, or pictures that become RGB only where read."""
 
 from collections.abc import Callable
+from copy import copy
+from typing import Self
 
 import cv2
 import numpy as np
 
 from followspot.errors import InputError
+from followspot.tracking.levels import Levels
 
 MAX_SIDE = 16384
 ALIGNMENT = 32
+DEEP_TYPES = (np.uint16, np.int16)
 Window = tuple[slice, slice]  # rows and columns
 
 
@@ -42,6 +46,12 @@ class LazyImage:
         self.ready.append((left, top, right, bottom))
         return self.pixels
 
+    def unconverted(self) -> Self:
+        """A twin whose RGB pixels are not kept alive by this one."""
+        twin = copy(self)
+        twin.pixels, twin.ready = np.empty(self.shape, np.uint8), []
+        return twin
+
     def whole(self) -> np.ndarray:
         height, width, _ = self.shape
         if (0, 0, width, height) not in self.ready:
@@ -62,19 +72,41 @@ def whole(image: Image) -> np.ndarray:
     return image.whole() if isinstance(image, LazyImage) else image
 
 
-def as_rgb(frame: Image, bgr: bool = False) -> Image:
-    """A checked frame. One that needs converting or copying becomes lazy."""
-    if isinstance(frame, LazyImage):
-        return frame
-    if not isinstance(frame, np.ndarray) or frame.dtype != np.uint8:
+def _check_array(frame: np.ndarray) -> None:
+    if not isinstance(frame, np.ndarray) or frame.dtype.type not in (np.uint8, *DEEP_TYPES):
         kind = frame.dtype if isinstance(frame, np.ndarray) else type(frame).__name__
-        raise InputError(f"a frame must be a uint8 array, not {kind}")
+        raise InputError(f"a frame must be a uint8 array or a 16-bit one, not {kind}")
     if frame.ndim < 2 or frame.shape[2:] not in ((), (1,), (3,)) or not frame.size:
         raise InputError(
             f"a frame must be HxWx3 (colour) or HxW (grey), not of shape {frame.shape}"
         )
+    check_size(frame.shape[1], frame.shape[0])
+
+
+def levels_of(frame: Image) -> Levels | None:
+    """The range of a 16-bit frame, by which `as_rgb` scales it and those after it."""
+    if isinstance(frame, LazyImage):
+        return None
+    _check_array(frame)
+    return None if frame.dtype == np.uint8 else Levels.of([frame])
+
+
+def scaled(frame: np.ndarray, levels: Levels, bgr: bool = False) -> LazyImage:
+    """A frame of more than 8 bits."""
     height, width = frame.shape[:2]
-    check_size(width, height)
+    return LazyImage(width, height, lambda window: whole(as_rgb(levels.apply(frame[window]), bgr)))
+
+
+def as_rgb(frame: Image, bgr: bool = False, levels: Levels | None = None) -> Image:
+    """A checked frame. One that needs converting or copying becomes lazy."""
+    if isinstance(frame, LazyImage):
+        return frame
+    _check_array(frame)
+    if frame.dtype != np.uint8:
+        if levels is None:
+            raise InputError("a 16-bit frame can only follow a 16-bit first frame")
+        return scaled(frame, levels, bgr)
+    height, width = frame.shape[:2]
     if frame.shape[2:] == (3,) and frame.strides[2] < 0:  # such as frame[..., ::-1]
         frame, bgr = frame[..., ::-1], not bgr
     if frame.shape[2:] != (3,) or bgr:

@@ -5,7 +5,8 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from functools import partial
 
 from followspot.errors import InputError
-from followspot.tracking.frames import Image, as_rgb
+from followspot.tracking.frames import Image, as_rgb, levels_of
+from followspot.tracking.levels import Levels
 from followspot.tracking.tracker import Estimate, Tracker
 
 MAX_TARGETS = 256
@@ -22,13 +23,16 @@ class Group:
     def __init__(self, make: Callable[[], Tracker], threads: int) -> None:
         self.make, self.threads = make, threads
         self.trackers: dict[int, Tracker] = {}
+        self.levels: Levels | None = None  # of the frame in which the first target started
         self.pool = ThreadPoolExecutor(threads)
 
     def update(
         self, frame: Image, boxes: Mapping[int, Iterable[float]] | None = None
     ) -> dict[int, Estimate]:
         """Every target's estimate, by id. `boxes` start or restart targets in this frame."""
-        frame, boxes = as_rgb(frame), boxes or {}
+        if not self.trackers:
+            self.levels = levels_of(frame)
+        frame, boxes = as_rgb(frame, levels=self.levels), boxes or {}
         check_count(len({*self.trackers, *boxes}))
         fresh = {target: self.make() for target in boxes}
         started = {target: fresh[target].init(frame, box) for target, box in boxes.items()}

@@ -8,7 +8,8 @@ import numpy as np
 
 from followspot.boxes import Box, checked_box
 from followspot.errors import InputError
-from followspot.tracking.frames import Image, as_rgb, whole
+from followspot.tracking.frames import Image, as_rgb, levels_of, whole
+from followspot.tracking.levels import Levels
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,20 +33,22 @@ class Tracker(ABC):
     seed: int | None = None  # `init` starts from it; None if no random numbers are drawn
     only_crops = False  # `step` reads frames through `crop` alone, so they may stay lazy
     _frame_size: tuple[int, int] | None = None
+    _levels: Levels | None = None  # of the first frame, if that has 16 bits
 
     def init(self, frame: Image, box: Iterable[float]) -> Estimate:
-        """Start, or start again, from `box` (x, y, w, h) in an RGB or grey uint8 frame."""
-        frame = whole(as_rgb(frame))
+        """Start, or start again, from `box` (x, y, w, h) in an RGB or grey frame."""
+        levels = levels_of(frame)
+        frame = whole(as_rgb(frame, levels=levels))
         height, width = frame.shape[:2]
         first = checked_box(box, width, height)
-        self._frame_size = width, height
+        self._frame_size, self._levels = (width, height), levels
         return Estimate(first, score=1.0, raw_score=self.start(frame, first))
 
     def update(self, frame: Image) -> Estimate:
         """Find the target in the next frame."""
         if self._frame_size is None:
             raise InputError("update was called before init")
-        frame = as_rgb(frame)
+        frame = as_rgb(frame, levels=self._levels)
         (height, width), (first_width, first_height) = frame.shape[:2], self._frame_size
         if (width, height) != self._frame_size:
             raise InputError(
