@@ -1,90 +1,122 @@
-"""Image files and folders of frames."""
+"""Reading image files, and the pages of a TIFF."""
 
-import os
+import io
 import re
-import sys
-import warnings
-from collections import Counter
+import struct
 from contextlib import suppress
-from itertools import pairwise
 from pathlib import Path
+from typing import BinaryIO, NamedTuple
 
 import cv2
 import numpy as np
 
 from followspot.errors import InputError
+from followspot.footage.names import IMAGE_SUFFIXES, image_names, natural_key  # noqa: F401
 from followspot.tracking.frames import check_size
 
-IMAGE_SUFFIXES = (".bmp", ".jpeg", ".jpg", ".png", ".ppm", ".tif", ".tiff", ".webp")
+TIFF_SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
+SUBFILE_TYPE, WIDTH, HEIGHT, DESCRIPTION = 254, 256, 257, 270  # TIFF tags
+AS_STORED = cv2.IMREAD_ANYDEPTH | cv2.IMREAD_ANYCOLOR  # BGR or grey, upright, and without alpha
+
+
+class DamagedImage(InputError):
+    """An image file cannot be read or decoded."""
+
+
+class Page(NamedTuple):
+    place: int  # among all the pages of its TIFF
+    width: int
+    height: int
+    description: str
 
 
 def read_image(path: Path, flags: int = cv2.IMREAD_COLOR_RGB) -> np.ndarray:
     """An image as a viewer shows it: RGB uint8, unless OpenCV's `flags` say otherwise."""
-    try:
-        data = np.frombuffer(path.read_bytes(), np.uint8)
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
-    try:
-        image = cv2.imdecode(data, flags)
-    except cv2.error:  # an empty or a huge file
-        image = None
-    if image is None:
-        raise InputError(f"cannot decode {path} as an image")
-    return image
+    return _decode(_checked_bytes(path), flags, path)
 
 
-def check_image_size(path: Path) -> None:
-    """From the header alone. Any other fault is left to `read_image`."""
+def read_frame(path: Path) -> np.ndarray:
+    """RGB uint8 for a JPEG. Any other image keeps its depth, and is grey or RGB."""
+    data = _checked_bytes(path)
+    if data.startswith(b"\xff\xd8"):
+        return _decode(data, cv2.IMREAD_COLOR_RGB, path)
+    return _from_bgr(_decode(data, AS_STORED, path))
+
+
+def read_pages(path: Path, first: int, count: int) -> list[np.ndarray]:
+    """Pages of a TIFF, as `read_frame` gives them, up to the first that is damaged."""
+    with suppress(cv2.error):
+        return list(map(_from_bgr, cv2.imreadmulti(str(path), first, count, flags=AS_STORED)[1]))
+    return []
+
+
+def is_tiff(path: Path) -> bool:
+    with suppress(OSError), path.open("rb") as file:
+        return file.read(4) in TIFF_SIGNATURES
+    return False
+
+
+def tiff_pages(file: BinaryIO, path: Path) -> list[Page]:
+    """From the headers alone, without thumbnails. Each page is within the size limit."""
+    from PIL.TiffImagePlugin import ImageFileDirectory_v2
+
+    pages, seen = [], {0}
+    with suppress(OSError, OverflowError, KeyError, SyntaxError, TypeError, struct.error):
+        header = file.read(16)
+        tags = ImageFileDirectory_v2(header if b"+" in header[:4] else header[:8])
+        while tags.next not in seen:
+            seen.add(tags.next)
+            file.seek(tags.next)
+            tags.load(file)
+            page = Page(len(seen) - 2, tags[WIDTH], tags[HEIGHT], str(tags.get(DESCRIPTION, "")))
+            check_size(page.width, page.height, path)
+            if not (pages and tags.get(SUBFILE_TYPE, 0) & 1):
+                pages.append(page)
+    return pages
+
+
+def check_one_series(pages: list[Page], path: Path) -> None:
+    """ImageJ and OME-TIFF interleave channels and depths with time, and describe that."""
+    description = pages[0].description
+    sizes = re.findall(r'\b(?:channels|slices|frames|Size[ZT])="?([0-9]+)', description)
+    channels = description.count("<Channel ")
+    if sum(int(size) > 1 for size in [*sizes, channels]) > 1:
+        raise InputError(f"{path} mixes channels or depths with time: save one of them as a stack")
+    stated = re.search(r"^images=([0-9]+)", description, re.MULTILINE)
+    if stated and int(stated[1]) > len(pages):
+        raise InputError(
+            f"{path} states {stated[1]} images but has {len(pages)} pages, as a cut file or an "
+            "ImageJ stack of over 4 GB does: save it as a folder of images"
+        )
+
+
+def _checked_bytes(path: Path) -> bytes:
+    """The file, if its header states a size within the limit."""
     from PIL import Image
 
-    with suppress(OSError), warnings.catch_warnings(action="ignore"):
-        try:
-            with Image.open(path) as image:
-                check_size(*image.size, path)
-        except Image.DecompressionBombError:
-            raise InputError(f"{path} has too many pixels for a frame") from None
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        raise DamagedImage(f"cannot read {path}: {error.strerror}") from None
+    if data.startswith(TIFF_SIGNATURES):  # Pillow does not open every kind
+        tiff_pages(io.BytesIO(data), path)
+        return data
+    try:
+        size = Image.open(io.BytesIO(data)).size
+    except Image.DecompressionBombError:
+        raise InputError(f"{path} has too many pixels for a frame") from None
+    except (OSError, ValueError):
+        raise DamagedImage(f"cannot decode {path} as an image") from None
+    check_size(*size, path)
+    return data
 
 
-def natural_key(name: str) -> list[str | int]:
-    """Sorts frame2 before frame10."""
-    parts = re.split(r"([0-9]+)", name.casefold())
-    return [int(part) if index % 2 else part for index, part in enumerate(parts)]
+def _decode(data: bytes, flags: int, path: Path) -> np.ndarray:
+    with suppress(cv2.error):
+        if (image := cv2.imdecode(np.frombuffer(data, np.uint8), flags)) is not None:
+            return image
+    raise DamagedImage(f"cannot decode {path} as an image")
 
 
-def image_names(folder: Path) -> list[str]:
-    """The frames in a folder, in playing order, without hidden files, other files and strays."""
-    with os.scandir(folder) as entries:
-        names = [
-            entry.name
-            for entry in entries
-            if entry.name.lower().endswith(IMAGE_SUFFIXES)
-            and not entry.name.startswith(".")
-            and not entry.is_dir()
-        ]
-    frames = _without_strays(sorted(names, key=natural_key), folder)
-    for first, second in pairwise(frames):
-        if _stem(first) == _stem(second):
-            raise InputError(f"{folder} has two images of one frame: {first} and {second}")
-    return frames
-
-
-def _stem(name: str) -> str:
-    return name.rpartition(".")[0].casefold()
-
-
-def _without_strays(names: list[str], folder: Path) -> list[str]:
-    """Where a series of names differs only in its numbers, an image with no fellow is a stray."""
-    series = {name: re.sub(r"[0-9]+", "#", _stem(name)) for name in names}
-    sizes = Counter(series.values())
-    long = [pattern for pattern, size in sizes.most_common() if size > 1]
-    if sum(sizes[pattern] for pattern in long) <= len(names) / 2:
-        return names
-    if len(long) > 1:
-        first, second = (next(n for n in names if series[n] == pattern) for pattern in long[:2])
-        raise InputError(
-            f"{folder} holds more than one series of images, such as {first} and {second}: "
-            "move all but one away"
-        )
-    if strays := [name for name in names if series[name] != long[0]]:
-        print(f"Left out of {folder}: {strays[:8]}", file=sys.stderr)
-    return [name for name in names if series[name] == long[0]]
+def _from_bgr(image: np.ndarray) -> np.ndarray:
+    return image[..., 2::-1] if image.ndim == 3 else image

@@ -1,6 +1,5 @@
-"""Streams and cameras, which do not wait for the tracker."""
+"""Cameras, and keeping up with a source that does not wait for the tracker."""
 
-import re
 import threading
 import time
 from collections.abc import Generator, Iterator
@@ -10,40 +9,25 @@ from itertools import count
 import cv2
 
 from followspot.errors import InputError
-from followspot.footage.decoding import decode, frame_rate, open_container
 from followspot.footage.source import BEGINNING, DEFAULT_RATE, Footage, Frame, Moment
 from followspot.tracking.frames import as_rgb
 
 
-class Stream(Footage):
-    """A URL or a pipe. If it states no duration, it is live."""
-
-    def __init__(self, url: str) -> None:
-        self.label = re.sub(r"(?<=://)[^/]*@|\?.*", "", url)  # without passwords and tokens
-        self.container = open_container(url, self.label)
-        self.rate, self.live = frame_rate(self.container), self.container.duration is None
-
-    def frames(self, start: Moment = BEGINNING) -> Iterator[Frame]:
-        return decode(self.container, self.label, start, self.live)
-
-    def ahead(self, start: Moment) -> Generator[Frame, None, None]:
-        return freshest(self.frames(start)) if self.live else super().ahead(start)
-
-
 class Camera(Footage):
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, fps: Fraction | None = None) -> None:
         cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
-        self.name, self.capture = name, cv2.VideoCapture(int(name) if name.isdecimal() else name)
+        self.capture = cv2.VideoCapture(int(name) if name.isdecimal() else name)
         if not self.capture.isOpened():
             raise InputError(f"{name} is neither a file nor a camera that can be opened")
-        self.rate = Fraction(max(round(self.capture.get(cv2.CAP_PROP_FPS)), 0)) or DEFAULT_RATE
+        stated = Fraction(max(round(self.capture.get(cv2.CAP_PROP_FPS)), 0))
+        super().__init__(f"camera {name}", fps or stated or DEFAULT_RATE)
 
-    def frames(self, start: Moment = BEGINNING) -> Iterator[Frame]:
+    def frames(self, start: Moment = BEGINNING) -> Generator[Frame, None, None]:
         try:
             for number in count():
                 delivered, image = self.capture.read()
                 if not delivered:
-                    raise InputError(f"camera {self.name} stopped after {number} frames")
+                    raise InputError(f"{self.label} stopped after {number} frames")
                 if number == 0:
                     origin = time.monotonic()
                 if start.reached(number, now := time.monotonic() - origin):

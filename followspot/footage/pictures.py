@@ -1,108 +1,143 @@
 """FFmpeg's frames as a player shows them: upright, with square pixels, and in RGB."""
 
+import re
 import threading
-from collections.abc import Iterator
-from fractions import Fraction
-from functools import partial
-from typing import Any
+from functools import cache, partial
 
 import av
 import cv2
 import numpy as np
 from av.video.reformatter import VideoReformatter
 
-from followspot.errors import InputError
-from followspot.footage.source import DEFAULT_RATE, Frame, Moment
-from followspot.tracking.frames import Image, LazyImage, Window, check_size
-
-DECODING_THREADS = 3  # each holds frames
-QUARTER_TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
-TIMEOUT = 15  # seconds that a stream may be silent
+from followspot.footage.colour import Colour, tone_map
+from followspot.footage.geometry import Orientation, fit
+from followspot.tracking.frames import LazyImage, Window, check_size, scaled
+from followspot.tracking.levels import Levels
 
 
-def open_container(place: str, label: str) -> av.container.InputContainer:
-    try:
-        timeout = TIMEOUT if "://" in place else None
-        container = av.open(place, timeout=timeout)
-    except av.FFmpegError as error:
-        raise InputError(f"cannot open {label} as a video: {error.strerror}") from None
-    try:
-        if not container.streams.video or not container.streams.video[0].codec_context:
-            raise InputError(f"{label} has no video stream that can be decoded")
-        check_size(container.streams.video[0].width, container.streams.video[0].height, label)
-    except InputError:
-        container.close()
-        raise
-    return container
+@cache
+def _planar(name: str) -> tuple[str, int] | None:
+    """The 8-bit kin and the depth of a format whose planes can be cut into windows."""
+    match = re.fullmatch(r"yuvj?(420|422|444)p(?:(10|12)le)?", name)
+    return (f"yuv{match[1]}p", int(match[2] or 8)) if match else None
 
 
-def frame_rate(container: av.container.InputContainer) -> Fraction:
-    return container.streams.video[0].guessed_rate or DEFAULT_RATE
+def planes_of(frame: av.VideoFrame, kind: type = np.uint8) -> list[np.ndarray]:
+    """Views of a planar frame's values."""
+    views = []
+    for plane in frame.planes:
+        rows = np.frombuffer(memoryview(plane), kind).reshape(plane.height, -1)
+        views.append(rows[:, : plane.width])
+    return views
 
 
-def decode(
-    container: av.container.InputContainer, label: str, start: Moment, live: bool = False
-) -> Iterator[Frame]:
-    """Closes the container at the end. Every frame gets the size of the first."""
-    count, rate, stream = 0, frame_rate(container), container.streams.video[0]
-    stream.thread_type = "SLICE" if live else "AUTO"  # frame threads would add delay
-    stream.thread_count = DECODING_THREADS
-    with container:
-        try:
-            for frame in container.decode(stream):
-                time = float(count / rate) if frame.pts is None else frame.time
-                if count == 0:
-                    width = round(frame.width * (stream.sample_aspect_ratio or 1))
-                    check_size(width, frame.height, label)
-                    origin, converter = time, Converter(width, frame.height, frame.rotation)
-                if start.reached(count, time - origin):
-                    yield Frame(converter.picture(frame), time - origin, count)
-                count += 1
-        except av.FFmpegError as error:
-            raise InputError(
-                f"cannot decode {label} after {count} frames: {error.strerror}"
-            ) from None
-    if not count:
-        raise InputError(f"{label} holds no frame that can be decoded")
+def is_deep(pixels: av.VideoFormat | None) -> bool:
+    """Whether the values are measurements, as in grey of over 8 bits, and not graded video."""
+    if pixels is None:
+        return False
+    bits = pixels.components[0].bits
+    return (pixels.name.startswith("gray") and bits > 8) or (pixels.is_rgb and bits >= 16)
+
+
+def deep_values(frame: av.VideoFrame) -> np.ndarray:
+    real = frame.format.components[0].bits == 32 or "f16" in frame.format.name
+    grey, colour = ("grayf32le", "gbrpf32le") if real else ("gray16le", "rgb48le")
+    values: np.ndarray = frame.to_ndarray(format=colour if frame.format.is_rgb else grey)
+    return values
+
+
+class Picture(LazyImage):
+    """A decoded frame. Converting all of it costs more than tracking does, so it stays lazy."""
+
+    def __init__(self, stored: av.VideoFrame, converter: "Converter") -> None:
+        super().__init__(*converter.shown, partial(converter.window, stored))
+        self.stored, self.converter = stored, converter
 
 
 class Converter:
-    """Converting a whole frame costs more than tracking does, so common formats stay lazy."""
+    """Every frame gets the size and the orientation of the first."""
 
-    def __init__(self, width: int, height: int, rotation: float) -> None:
-        self.size, self.turns = (width, height), round(rotation / 90) % 4
+    def __init__(
+        self, first: av.VideoFrame, aspect: float, label: str, levels: Levels | None = None
+    ) -> None:
+        matrix = first.side_data.get("DISPLAYMATRIX")
+        self.orientation = Orientation.of(bytes(matrix)) if matrix else Orientation()
+        self.aspect, self.label, self.levels = aspect, label, levels
+        self.size = max(round(first.width * aspect), 1), first.height  # before it is turned
+        self.shown = self.orientation.size(*self.size)
+        check_size(*self.size, label)
         self.reformatter, self.lock = VideoReformatter(), threading.Lock()
 
-    def picture(self, frame: av.VideoFrame) -> Image:
-        width, height = self.size
-        plain = frame.format.name in ("yuv420p", "yuvj420p") and not (width % 2 or height % 2)
-        if not plain or (frame.width, frame.height) != self.size:
-            return self._rgb(frame, *self.size)
-        shown = (height, width) if self.turns % 2 else self.size
-        return LazyImage(*shown, partial(self._window, frame))
+    def picture(self, frame: av.VideoFrame) -> LazyImage:
+        check_size(frame.width, frame.height, f"a frame of {self.label}")
+        even = not (frame.width % 2 or frame.height % 2)
+        if even and (frame.width, frame.height) == self.size and _planar(frame.format.name):
+            return Picture(frame, self)
+        once = cache(partial(self._whole, frame))
+        return LazyImage(*self.shown, lambda window: once()[window])
 
-    def _rgb(self, frame: av.VideoFrame, width: int, height: int) -> np.ndarray:
+    def window(self, frame: av.VideoFrame, window: Window) -> np.ndarray:
+        rows, columns = self.orientation.stored(window, *self.shown)
+        return self.orientation.show(self._rgb(_cut(frame, rows, columns), Colour.of(frame)))
+
+    def yuv(self, frame: av.VideoFrame) -> av.VideoFrame | None:
+        """An upright yuv420p copy of a Picture's frame, unless it has to be tone-mapped."""
+        if (colour := Colour.of(frame)).is_hdr:
+            return None
+        copy = av.VideoFrame(*self.shown, "yuv420p")
+        colour.tag(copy)
+        for source, target in zip(_values(frame), planes_of(copy), strict=True):
+            values = self.orientation.show(_eight_bits(source, frame))
+            if values.shape != target.shape:
+                values = cv2.resize(values, target.shape[::-1], interpolation=cv2.INTER_AREA)
+            target[:] = values
+        return copy
+
+    def _whole(self, frame: av.VideoFrame) -> np.ndarray:
+        if is_deep(frame.format):
+            values = deep_values(frame)
+            self.levels = self.levels or Levels.of([values])
+            image = scaled(values, self.levels).whole()
+        else:
+            image = self._rgb(frame, Colour.of(frame))
+        if (frame.width, frame.height) != self.size:
+            image = fit(image, *self.size, self.aspect)
+        return self.orientation.show(image)
+
+    def _rgb(self, frame: av.VideoFrame, colour: Colour) -> np.ndarray:
+        if frame.format.name.startswith(("yuv", "nv", "uyvy", "yuyv")):
+            colour.tag(frame)
         with self.lock:
-            rgb = self.reformatter.reformat(frame, width, height, "rgb24", threads=1)
+            rgb = self.reformatter.reformat(frame, format="rgb24", threads=1)
         image: np.ndarray = rgb.to_ndarray()
-        return cv2.rotate(image, QUARTER_TURNS[self.turns]) if self.turns else image
-
-    def _window(self, frame: av.VideoFrame, window: Window) -> np.ndarray:
-        (top, bottom), (left, right) = ((part.start, part.stop) for part in window)
-        for turn in range(self.turns, 0, -1):
-            height = self.size[1 - turn % 2]
-            left, top, right, bottom = height - bottom, left, height - top, right
-        width, height = right - left, bottom - top
-        if (width, height) == self.size:
-            return self._rgb(frame, width, height)
-        part = av.VideoFrame(width, height, frame.format.name)
-        part.colorspace, part.color_range = frame.colorspace, frame.color_range
-        for source, target, step in zip(_planes(frame), _planes(part), (1, 2, 2), strict=True):
-            values = source[top // step : bottom // step, left // step : right // step]
-            target[: height // step, : width // step] = values
-        return self._rgb(part, width, height)
+        return tone_map(image.copy(), colour) if colour.is_hdr else image
 
 
-def _planes(frame: av.VideoFrame) -> list[np.ndarray]:
-    planes: list[Any] = list(frame.planes)
-    return [np.frombuffer(plane, np.uint8).reshape(-1, plane.line_size) for plane in planes]
+def _depth(frame: av.VideoFrame) -> int:
+    return frame.format.components[0].bits
+
+
+def _values(frame: av.VideoFrame) -> list[np.ndarray]:
+    return planes_of(frame, np.uint8 if _depth(frame) == 8 else np.uint16)
+
+
+def _eight_bits(values: np.ndarray, frame: av.VideoFrame) -> np.ndarray:
+    if values.dtype == np.uint8:
+        return values
+    return cv2.convertScaleAbs(values, alpha=2.0 ** (8 - _depth(frame)))
+
+
+def _cut(frame: av.VideoFrame, rows: slice, columns: slice) -> av.VideoFrame:
+    """An 8-bit frame of this window, whose edges are even."""
+    width, height = columns.stop - columns.start, rows.stop - rows.start
+    planar = _planar(frame.format.name)
+    assert planar
+    if (width, height, 8) == (frame.width, frame.height, planar[1]):
+        return frame
+    part = av.VideoFrame(width, height, planar[0])
+    for source, target in zip(_values(frame), planes_of(part), strict=True):
+        top = rows.start * len(target) // height
+        left = columns.start * target.shape[1] // width
+        values = source[top : top + len(target), left : left + target.shape[1]]
+        target[:] = _eight_bits(values, frame)
+    return part

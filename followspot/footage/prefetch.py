@@ -1,10 +1,11 @@
-"""Producing items in a second thread."""
+"""Producing items in other threads."""
 
 from collections import deque
-from collections.abc import Generator, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
+S = TypeVar("S")
 T = TypeVar("T")
 
 
@@ -18,3 +19,15 @@ def prefetch(items: Iterable[T], depth: int = 3) -> Generator[T, None, None]:
             yield item
             item = pending.popleft().result()
             pending.append(thread.submit(next, source, None))
+
+
+def map_ahead(make: Callable[[S], T], items: Iterable[S], threads: int) -> Generator[T, None, None]:
+    """As `map`, but side by side, and only a few results ahead of their use."""
+    pending: deque[Future[T]] = deque()
+    with ThreadPoolExecutor(threads) as pool:
+        for item in items:
+            pending.append(pool.submit(make, item))
+            if len(pending) > 2 * threads:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()

@@ -1,63 +1,222 @@
-"""Frames from a video file or a folder of images, one at a time."""
+"""A video file, read in any order."""
 
-from collections.abc import Iterator
+import threading
+from collections.abc import Generator
+from contextlib import ExitStack, closing, suppress
+from fractions import Fraction
+from itertools import chain, islice
 from pathlib import Path
 
 import av
+import numpy as np
+from av.container import InputContainer
 
 from followspot.errors import InputError
-from followspot.footage.decoding import decode, frame_rate, open_container
-from followspot.footage.images import check_image_size, image_names, read_image
-from followspot.footage.source import BEGINNING, Footage, Frame, Moment
+from followspot.footage.container import (
+    films,
+    first_moving,
+    frame_rate,
+    has_timestamps,
+    may_jump,
+    open_file,
+)
+from followspot.footage.index import Index
+from followspot.footage.pictures import Converter, deep_values, is_deep
+from followspot.footage.reading import read_from
+from followspot.footage.source import BEGINNING, TOLERANCE, Footage, Frame, Moment, Sound
+from followspot.tracking.frames import LazyImage
+from followspot.tracking.levels import SAMPLES, Levels
 
 SLACK = 1.0  # seconds by which sound may outlast the frames
+BACKWARD_BYTES = 400_000_000  # of decoded frames that wait to be given in reverse
+SCRUB_BYTES = 200_000_000  # of decoded frames around the last that `frame_at` gave
+MOST_HELD = 600  # frames, however small
 
 
 class Video(Footage):
-    """A video file or a folder of frames."""
+    """`fps` takes the place of the file's own clock."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self.names: list[str] = []
+    seekable = True
+
+    def __init__(self, path: Path, fps: Fraction | None = None) -> None:
         if not path.exists():
             raise InputError(f"{path} does not exist")
-        if path.is_dir():
-            self.names = image_names(path)
-            self.length = len(self.names)
-            if not self.names:
-                raise InputError(f"{path} holds no images")
-            check_image_size(path / self.names[0])
-            return
-        with self._open() as container:
-            stream = container.streams.video[0]
-            self.length, self.rate = stream.frames or None, frame_rate(container)
-            self.sound = path if any(s.codec_context for s in container.streams.audio[:1]) else None
-            self.duration = (container.duration or 0) / av.time_base - SLACK
-            if container.format.name == "avi":  # whose duration FFmpeg scales to the bytes left
-                self.duration = float(stream.frames / self.rate)
-            elif stream.duration and stream.time_base:
-                self.duration = float(stream.duration * stream.time_base)
+        self.path, self.location = path, str(path.absolute())
+        with ExitStack() as on_failure:
+            container = on_failure.enter_context(self._open())
+            tracks = films(container, str(path))
+            film = first_moving(container, tracks)
+            if len(tracks) > 1:
+                container, used = self._open(), container
+                film = container.streams.video[used.streams.video.index(film)]
+                used.close()
+            on_failure.pop_all()
+        super().__init__(str(path), fps or frame_rate(film))
+        self.track, self.expected_length = film.index, film.frames or None
+        self.aspect = float(film.sample_aspect_ratio or 1)
+        self.deep = is_deep(film.codec_context.format)
+        self.stated_duration = 0.0 if fps else _stated_duration(container, film)
+        self.index = Index(container, film, self.rate, restamp=fps is not None)
+        self.converter: Converter | None = None  # made from the first frame
+        self.frame_bytes = 0
+        self.lead = 0  # frames before one that its picture depends on, when it is interlaced
+        self.scrubbing = threading.Lock()
+        self.cursor: Generator[Frame, None, None] | None = None
+        self.recent: dict[int, Frame] = {}  # what the cursor gave last, in order
+        if not has_timestamps(container) and not fps:
+            self._remark_on_guessed_rate()
+        if any(track.codec_context for track in container.streams.audio[:1]):
+            if fps:
+                self.remarks.append("At another rate than its own, the video has no sound.")
+            else:
+                self.sound = Sound(path, self.index.place)
 
-    def frames(self, start: Moment = BEGINNING) -> Iterator[Frame]:
-        if not self.names:
-            yield from decode(self._open(), str(self.path), start)
-        for number, name in enumerate(self.names):
-            if start.reached(number, time := float(number / self.rate)):
-                yield Frame(read_image(self.path / name), time, number)
+    @property
+    def length(self) -> int:
+        return self.index.length()
+
+    def lacks(self, number: int) -> bool:
+        return not self.index.has(number)
+
+    def time_of(self, number: int) -> float:
+        self._require(number)
+        return self.index.times[number]
+
+    def number_at(self, moment: Moment) -> int:
+        return max(moment.number, self.index.number_at(moment.seconds - TOLERANCE))
+
+    def frames(self, start: Moment = BEGINNING) -> Generator[Frame, None, None]:
+        number = self.number_at(start)
+        if self.lacks(0):
+            raise self._undecodable()
+        if self.lacks(number):
+            return
+        good, rest = self._decode_towards(number)
+        converter = self._converter(good)
+        with closing(rest):
+            for stored in chain([good], rest, [None]):
+                while stored is None or number < stored.pts:
+                    if self.lacks(number):
+                        return
+                    yield self._damaged(converter.picture(good), self.index.times[number], number)
+                    number += 1
+                good = stored
+                if stored.pts == number:
+                    yield Frame(converter.picture(stored), self.index.times[number], number)
+                    number += 1
+
+    def backwards(self, start: int, stop: int = 0) -> Generator[Frame, None, None]:
+        while start >= max(stop, 0):
+            self._require(start)
+            first = max(stop, 0, start + 1 - self._room(BACKWARD_BYTES))
+            if first > stop and self._entry(start) >= first:  # then whole groups of pictures fit
+                first = next(n for n in range(first, start + 1) if self._entry(n) == n)
+            with closing(self.frames(Moment(first))) as frames:
+                held = list(islice(frames, start + 1 - first))
+            while held:
+                yield held.pop()
+            start = first - 1
+
+    def frame_at(self, number: int) -> Frame:
+        self._require(number)
+        with self.scrubbing:
+            if number not in self.recent:
+                self._scrub_to(number)
+            frame = self.recent[number]
+        assert isinstance(frame.picture, LazyImage)
+        return frame._replace(picture=frame.picture.unconverted())
 
     def files(self) -> list[Path]:
-        return [self.path / name for name in self.names] or [self.path]
+        return [self.path]
 
     def shortfall(self, last: Frame) -> str | None:
-        count = last.number + 1
-        if self.names or count == self.length or last.time + 2 / self.rate > self.duration:
-            return None
-        stated = (
-            f"{count} of the {self.length} frames" if self.length else f"{count} frames, sooner"
-        )
-        joint = "that" if self.length else "than"
-        return f"The video ended at {last.time:.2f} s, after {stated} {joint} its header states."
+        count, stated = last.number + 1, self.expected_length
+        ended = f"The video ended at {last.time:.2f} s, after {count}"
+        if count != stated and last.time + 2 / self.rate <= self.stated_duration:
+            if stated:
+                return f"{ended} of the {stated} frames that its header states."
+            return f"{ended} frames, sooner than its header states."
+        return f"{ended} frames: {self.index.failure}." if self.index.failure else None
 
-    def _open(self) -> av.container.InputContainer:
-        # An absolute path is never taken for a protocol, as "take:1.mp4" would be.
-        return open_container(str(self.path.absolute()), str(self.path))
+    def _scrub_to(self, number: int) -> None:
+        room, entry = self._room(SCRUB_BYTES), self._entry(number)
+        last = next(reversed(self.recent), None)
+        if self.cursor is None or last is None or not entry - 1 <= last < number:
+            if self.cursor:
+                self.cursor.close()
+            self.recent.clear()
+            self.cursor = self.frames(Moment(max(entry, number + 1 - room)))
+        cursor, self.cursor = self.cursor, None  # after an error, start afresh
+        for frame in cursor:
+            self.recent[frame.number] = frame
+            if len(self.recent) > room:
+                del self.recent[next(iter(self.recent))]
+            if frame.number == number:
+                break
+        self.cursor = cursor
+
+    def _entry(self, number: int) -> int:
+        """The first frame that is decoded rightly on the way to this one."""
+        which = self.index.keyframe_before(number - self.lead)
+        return self.index.entry(which) + self.lead if which else 0
+
+    def _room(self, budget: int) -> int:
+        """How many decoded frames fit in so many bytes."""
+        self._converter()
+        return min(max(budget // self.frame_bytes, 2), MOST_HELD)
+
+    def _decode_towards(
+        self, number: int
+    ) -> tuple[av.VideoFrame, Generator[av.VideoFrame, None, None]]:
+        """A whole frame that is no later than `number`, if there is one, and those after it."""
+        if number:
+            self._converter()
+        which, step = self.index.keyframe_before(number - self.lead), 1
+        while True:
+            frames = read_from(self._open(), self.track, self.index, which)
+            first = next(frames, None)
+            if first is not None and (not which or first.pts <= number - self.lead):
+                return first, frames
+            frames.close()
+            if not which:
+                raise self._undecodable()
+            which, step = max(which - step, 0), 2 * step
+
+    def _converter(self, first: av.VideoFrame | None = None) -> Converter:
+        if self.converter is None:
+            if first is None:
+                first, rest = self._decode_towards(0)
+                rest.close()
+            self.frame_bytes = sum(plane.buffer_size for plane in first.planes)
+            self.lead = int(self.index.interlaced)
+            levels = Levels.of(self._samples(first)) if self.deep else None
+            self.converter = Converter(first, self.aspect, self.label, levels)
+        return self.converter
+
+    def _samples(self, first: av.VideoFrame) -> Generator[np.ndarray, None, None]:
+        """Frames from all over the file, found by time, as that needs no index."""
+        yield deep_values(first)
+        with self._open() as container:
+            film, begin = container.streams[self.track], container.start_time or 0
+            for share in np.linspace(0, 1, SAMPLES)[1:]:
+                with suppress(av.FFmpegError, StopIteration):
+                    container.seek(begin + int(share * (container.duration or 0)))
+                    frame = next(container.decode(film))
+                    assert isinstance(frame, av.VideoFrame)
+                    yield deep_values(frame)
+
+    def _open(self) -> InputContainer:
+        return open_file(self.location, str(self.path))
+
+    def _undecodable(self) -> InputError:
+        return InputError(f"{self.label} holds no frame that can be decoded")
+
+
+def _stated_duration(container: InputContainer, film: av.VideoStream) -> float:
+    if may_jump(container) or not has_timestamps(container):  # FFmpeg's is only an estimate
+        return 0.0
+    if container.format.name == "avi":  # whose duration FFmpeg scales to the bytes left
+        return float(film.frames * film.time_base)
+    if film.duration:
+        return float(film.duration * film.time_base)
+    return (container.duration or 0) / av.time_base - SLACK

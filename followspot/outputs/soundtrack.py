@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 from itertools import groupby
-from pathlib import Path
 
 import av
 
-from followspot.footage.decoding import open_container
+from followspot.footage.container import open_file, packets_of
+from followspot.footage.source import Sound
 
 RATE = 48_000
+RUN_UP = 2.0  # seconds of sound that are decoded before the start
 
 
 def _format(frame: av.AudioFrame) -> tuple[int, str, str]:
@@ -32,36 +33,50 @@ def _gap_filler(frame: av.AudioFrame) -> av.filter.Graph:
 
 
 class Soundtrack:
-    """The sound of `source`, from `start` seconds after its first frame."""
+    """A footage's sound, from `start` seconds after its first frame."""
 
-    def __init__(self, source: Path, start: float, output: av.container.OutputContainer) -> None:
-        self.input, self.output = open_container(str(source.absolute()), str(source)), output
+    def __init__(self, sound: Sound, start: float, output: av.container.OutputContainer) -> None:
+        self.input, self.output = open_file(str(sound.path.absolute()), str(sound.path)), output
         self.stream = output.add_stream("aac", RATE, layout="stereo")
-        video = self.input.streams.video[0]
-        self.frames = self._resampled(
-            start + float((video.start_time or 0) * (video.time_base or 0))
-        )
+        self.place, self.start = sound.place, start
+        self.frames = self._resampled()
         self.samples = 0
 
-    def _resampled(self, start: float) -> Iterator[av.AudioFrame]:
-        """Without gaps, from `start` on the file's own clock. A broadcast may change its format."""
-        for _, frames in groupby(self._decoded(start), _format):
-            graph, origin = None, start + self.samples / RATE
+    def _resampled(self) -> Iterator[av.AudioFrame]:
+        """Without gaps. A broadcast may change its format."""
+        for _, frames in groupby(self._decoded(), _format):
+            graph, origin = None, self.samples / RATE
             for frame in frames:
-                assert frame.pts is not None and frame.time_base is not None
+                assert frame.pts is not None
                 graph = graph or _gap_filler(frame)
-                frame.pts -= round(origin / frame.time_base)
+                frame.pts -= round(origin * frame.rate)
                 graph.push(frame)
                 with suppress(av.BlockingIOError):
                     while isinstance(resampled := graph.pull(), av.AudioFrame):
                         yield resampled
 
-    def _decoded(self, start: float) -> Iterator[av.AudioFrame]:
-        for packet in self.input.demux(self.input.streams.audio[0]):
+    def _decoded(self) -> Iterator[av.AudioFrame]:
+        """With `pts` in samples from the start."""
+        reached = 0.0
+        for packet, time in self._placed():
             with suppress(av.FFmpegError):  # what cannot be decoded becomes silence
                 for frame in packet.decode():
-                    if frame.time is not None and frame.time + frame.samples / frame.rate > start:
+                    begin = time + (frame.time or 0) - float(packet.pts * packet.time_base)
+                    if (end := begin + frame.samples / frame.rate) > reached:
+                        frame.pts, reached = round(begin * frame.rate), end
+                        frame.time_base = Fraction(1, frame.rate)
                         yield frame
+
+    def _placed(self) -> Iterator[tuple[av.Packet, float]]:
+        """The packets that are worth decoding, and their times from the start."""
+        position = None
+        with suppress(av.FFmpegError):
+            for packet in packets_of(self.input, self.input.streams.audio[0]):
+                position = packet.pos or position
+                if packet.pts is not None:
+                    time = self.place(position, float(packet.pts * packet.time_base))
+                    if time is not None and time > self.start - RUN_UP:
+                        yield packet, time - self.start
 
     def copy_until(self, seconds: float) -> None:
         while self.samples < seconds * RATE and (frame := next(self.frames, None)):

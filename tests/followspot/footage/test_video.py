@@ -8,7 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from followspot.footage.decoding import Converter
+from followspot.footage.geometry import Orientation
+from followspot.footage.opening import open_footage
+from followspot.footage.pictures import Converter
 from followspot.footage.prefetch import prefetch
 from followspot.footage.video import Video
 from followspot.tracking.crops import crop
@@ -44,7 +46,11 @@ def test_a_folder_plays_in_number_order_without_stray_files(tmp_path):
         cv2.imwrite(str(tmp_path / f"f{number}.PNG"), np.full((8, 8), number, np.uint8))
     (tmp_path / "notes.txt").touch()
     (tmp_path / "._f1.png").touch()
-    assert [frame.image[0, 0].tolist() for frame in Video(tmp_path)] == [[1] * 3, [2] * 3, [10] * 3]
+    assert [frame.image[0, 0].tolist() for frame in open_footage(tmp_path)] == [
+        [1] * 3,
+        [2] * 3,
+        [10] * 3,
+    ]
 
 
 def test_prefetch_gives_every_item_before_an_error():
@@ -94,7 +100,10 @@ def test_a_lazy_frame_gives_exactly_the_whole_frames_crops(turns, colorspace, vi
     stored.colorspace = colorspace
     rgb = np.ascontiguousarray(np.rot90(stored.to_ndarray(format="rgb24"), turns))
     bgr, mirrored = np.ascontiguousarray(rgb[..., ::-1]), np.ascontiguousarray(rgb[:, ::-1])
-    decoded = Converter(350, 222, 90 * turns).picture(stored)
+    converter = Converter(stored, 1, "noise")
+    converter.orientation = Orientation(turns % 2 == 1, turns > 1, turns in (1, 2))
+    converter.shown = converter.orientation.size(350, 222)
+    decoded = converter.picture(stored)
     for lazy in (decoded, as_rgb(bgr, bgr=True), as_rgb(bgr[..., ::-1]), as_rgb(mirrored[:, ::-1])):
         lazy.pixels[:] = 7
         for x, y, zoom in views:
@@ -109,7 +118,7 @@ def test_frames_with_exif_rotation_or_alpha_give_the_same_picture(clip, tmp_path
     image.convert("RGBA").save(tmp_path / "2.png")
     image.resize((16, 12)).save(tmp_path / "0 thumbnail.jpg")
     (tmp_path / "3.png").mkdir()
-    first, second = (frame.image.astype(int) for frame in Video(tmp_path))
+    first, second = (frame.image.astype(int) for frame in open_footage(tmp_path))
     assert np.abs(first - clip[0][0]).mean() < 3 and (second == clip[0][0]).all()
 
 
@@ -121,14 +130,14 @@ def test_an_ambiguous_folder_is_named(tmp_path, names, cause):
     for name in names.split():
         (tmp_path / name).touch()
     with pytest.raises(ValueError, match=cause):
-        Video(tmp_path)
+        open_footage(tmp_path)
 
 
 def test_a_frame_past_the_limit_is_refused(tmp_path):
     wide = np.zeros((2, 16386, 3), np.uint8)
     cv2.imwrite(str(tmp_path / "1.png"), wide)
     for attempt in (
-        lambda: Video(tmp_path),
+        lambda: list(open_footage(tmp_path)),
         lambda: Video(encode(tmp_path / "a.mkv", wide, "ffv1")),
         lambda: as_rgb(wide),
     ):

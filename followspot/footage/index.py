@@ -1,0 +1,224 @@
+"""Each frame's number and time, and the keyframes, from a file's packets and without decoding."""
+
+import heapq
+import math
+import threading
+from array import array
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable
+from fractions import Fraction
+from typing import NamedTuple
+
+import av
+from av.container import InputContainer
+
+from followspot.footage.clock import Clock
+from followspot.footage.container import has_timestamps, may_jump, packets_of
+
+REORDER = 16  # the most frames that a codec holds back
+BATCH = 32  # packets read at a time
+HIDDEN, PENDING = -1, -2  # in place of a packet's frame number
+DECODING_STAMPS = ("avi", "mpeg")  # formats that stamp frames only, or surely only, as they decode
+PROGRESSIVE = (0, 1)  # FFmpeg's field orders: unknown and progressive
+
+
+class Keyframe(NamedTuple):
+    """A packet from which decoding can start."""
+
+    serial: int  # its place among the packets
+    position: int  # in bytes
+    size: int
+    pts: int | None
+    dts: int | None
+
+
+class Waiting(NamedTuple):
+    """A packet whose place in showing order is not yet known."""
+
+    stamp: float
+    serial: int
+    shown: bool
+    keyframe: Keyframe | None
+
+
+class Part(NamedTuple):
+    """A stretch of the file in which its clock does not start again."""
+
+    position: int  # in bytes
+    time: float  # of its first frame
+    offset: float  # from its timestamps to times
+
+
+class Index:
+    """It reads only as far as it is asked about, and can be asked from any thread."""
+
+    def __init__(
+        self, container: InputContainer, film: av.VideoStream, rate: Fraction, restamp: bool
+    ) -> None:
+        self.container, self.packets = container, packets_of(container, film)
+        self.unit = float(film.time_base)
+        self.stamped, self.restamp = has_timestamps(container), restamp
+        self.by_dts, self.may_jump = container.format.name in DECODING_STAMPS, may_jump(container)
+        self.is_frame = FrameSieve(film)
+        self.interlaced = film.codec_context.field_order not in PROGRESSIVE
+        self.reorders = film.codec_context.has_b_frames
+        self.clock, self.lock = Clock(float(1 / rate)), threading.Lock()
+
+        self.times = array("d")  # by frame number
+        self.numbers = array("q")  # by packet
+        self.keyframes: list[Keyframe] = []
+        self.keyframe_numbers = array("q")
+        self.parts: list[Part] = []
+        self.complete = False
+        self.failure: str | None = None  # why the packets ended early
+
+        self.waiting: list[Waiting] = []  # a heap
+        self.first_stamp: float | None = None  # of the first keyframe
+        self.delay = 0.0  # from decoding to showing, where stamps are of decoding
+        self.highest, self.last_dts = -math.inf, math.nan
+        self.part_position = 0
+        self.saw_reordering = self.saw_unstamped = False
+        self.suspect_until = -1  # the packet up to which a gap in time means lost frames
+
+    def length(self) -> int:
+        self._read_until(lambda: False)
+        return len(self.times)
+
+    def has(self, number: int) -> bool:
+        self._read_until(lambda: number < len(self.times))
+        return 0 <= number < len(self.times)
+
+    def number_of(self, serial: int) -> int:
+        """The frame that a packet shows, or HIDDEN."""
+        self._read_until(lambda: serial < len(self.numbers) and self.numbers[serial] != PENDING)
+        return self.numbers[serial] if serial < len(self.numbers) else HIDDEN
+
+    def number_at(self, seconds: float) -> int:
+        self._read_until(lambda: bool(self.times) and self.times[-1] >= seconds)
+        return bisect_left(self.times, seconds)
+
+    @property
+    def knows_order(self) -> bool:
+        """Else a packet's number may be that of a neighbour, as with B-frames in AVI."""
+        return not self.reorders or (self.saw_reordering and not self.saw_unstamped)
+
+    def keyframe_before(self, number: int) -> int:
+        """Which of `keyframes` leads to this frame soonest. 0 stands for the file's start."""
+        self.has(number)
+        latest = number if self.knows_order else number - REORDER
+        return max(bisect_right(self.keyframe_numbers, latest) - 1, 0)
+
+    def entry(self, which: int) -> int:
+        """The first frame that a keyframe leads to."""
+        return self.keyframe_numbers[which] + (0 if self.knows_order else REORDER)
+
+    def place(self, position: int | None, stamp: float) -> float | None:
+        """The time of another track's packet, or None if it lies outside its part's frames."""
+        self.has(0)
+        which = 0
+        if self.may_jump and position is not None:
+            self._read_until(
+                lambda: bool(self.keyframes) and self.keyframes[-1].position > position
+            )
+            which = max(bisect_right(self.parts, position, key=lambda part: part.position) - 1, 0)
+        time = stamp + self.parts[which].offset
+        overruns = which + 1 < len(self.parts) and time >= self.parts[which + 1].time
+        return None if overruns else time
+
+    def _read_until(self, enough: Callable[[], bool]) -> None:
+        while not (self.complete or enough()):
+            with self.lock:
+                if not self.complete:
+                    self._read_batch()
+
+    def _read_batch(self) -> None:
+        try:
+            for _ in range(BATCH):
+                self._add(next(self.packets))
+        except (StopIteration, av.FFmpegError) as end:
+            self.failure = getattr(end, "strerror", None)
+            self._release(0)
+            self.complete = True
+            self.container.close()
+
+    def _add(self, packet: av.Packet) -> None:
+        serial, key = len(self.numbers), packet.is_keyframe
+        if not (key or self.first_stamp is not None) or not self.is_frame(packet):
+            self.numbers.append(HIDDEN)
+            return
+        self.numbers.append(PENDING)
+        stamp = self._stamp(packet)
+        if self.first_stamp is None:
+            self.first_stamp = stamp
+        elif self._starts_again(packet, stamp):
+            self._release(0)
+            self.clock.restart()
+            self.first_stamp, self.highest = -math.inf, -math.inf
+            self.part_position = packet.pos or self.part_position
+        if packet.is_corrupt:
+            self.suspect_until = serial + 3 * REORDER
+        self.saw_reordering |= stamp < self.highest
+        self.highest = max(self.highest, stamp)
+        self.last_dts = math.nan if packet.dts is None else packet.dts * self.unit
+        # A frame that is shown before the first keyframe needs packets that the file lacks.
+        shown = not packet.is_discard and stamp >= self.first_stamp
+        keyframe = None
+        if key and (packet.pos is not None or not self.keyframes):
+            keyframe = Keyframe(serial, packet.pos or 0, packet.size, packet.pts, packet.dts)
+        heapq.heappush(self.waiting, Waiting(stamp, serial, shown, keyframe))
+        self._release(REORDER)
+
+    def _stamp(self, packet: av.Packet) -> float:
+        pts, dts = (packet.pts, packet.dts) if self.stamped else (None, None)
+        if pts is not None and not self.by_dts:
+            return pts * self.unit
+        self.saw_unstamped = True
+        if dts is None:
+            return self.highest + self.clock.interval if self.highest > -math.inf else 0.0
+        if self.first_stamp is None and pts is not None and self.may_jump:
+            self.delay = (pts - dts) * self.unit
+        return dts * self.unit + self.delay
+
+    def _starts_again(self, packet: av.Packet, stamp: float) -> bool:
+        if self.may_jump and packet.dts is not None and not math.isnan(self.last_dts):
+            return self.clock.jumps(packet.dts * self.unit - self.last_dts)
+        return packet.is_keyframe and stamp < self.highest - 0.5
+
+    def _release(self, keep: int) -> None:
+        """Number the waiting packets, earliest first."""
+        while len(self.waiting) > keep:
+            stamp, serial, shown, keyframe = heapq.heappop(self.waiting)
+            if shown and serial < self.suspect_until and self.clock.stamp is not None:
+                for _ in range(round((stamp - self.clock.stamp) / self.clock.interval) - 1):
+                    self.times.append(self.clock.tick(None))
+            number = len(self.times)
+            if keyframe:
+                self.keyframes.append(keyframe)
+                self.keyframe_numbers.append(number)
+            if shown:
+                begins = self.clock.offset is None and not self.restamp
+                time = self.clock.tick(None if self.restamp else stamp)
+                if begins:
+                    self.parts.append(Part(self.part_position, time, time - stamp))
+                self.times.append(time)
+            self.numbers[serial] = number if shown else HIDDEN
+
+
+class FrameSieve:
+    """Tells the packets that show a frame from second fields and VP8's hidden references."""
+
+    def __init__(self, film: av.VideoStream) -> None:
+        decoder = film.codec_context
+        self.is_vp8 = decoder.name in ("vp8", "libvpx")
+        self.field_duration = 0.0  # a packet that is no longer holds one field
+        if decoder.name == "h264" and decoder.field_order not in PROGRESSIVE and decoder.framerate:
+            self.field_duration = 0.75 / float(decoder.framerate * film.time_base)
+        self.awaits_field = False
+
+    def __call__(self, packet: av.Packet) -> bool:
+        if self.is_vp8:
+            return bool(memoryview(packet)[0] & 0x10)  # RFC 6386's show_frame
+        is_field = 0 < (packet.duration or 0) <= self.field_duration
+        is_second = is_field and self.awaits_field
+        self.awaits_field = is_field and not is_second
+        return not is_second
