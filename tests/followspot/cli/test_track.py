@@ -42,7 +42,7 @@ def test_an_earlier_default_output_is_kept(cli, video, tmp_path):
 
 def test_a_bad_frame_keeps_the_boxes_so_far(cli, clip, tmp_path):
     write_frames(tmp_path / "frames", clip[:5], "{}.jpg")
-    (tmp_path / "frames/4.jpg").write_bytes(b"broken")
+    (tmp_path / "frames/4.jpg").write_bytes(b"P6 20000 2 255 ")  # past the size limit
     assert "4.jpg" in cli.fails("track", "frames", "--box", "5,5,40,40", "--render", "a.mp4")
     assert len(rows_of(tmp_path / "boxes.csv")) == len(list(Video(tmp_path / "a.mp4"))) == 3
 
