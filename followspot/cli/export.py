@@ -1,4 +1,4 @@
-"""Write a tracker's networks as ONNX files, with a description of how to feed them."""
+"""Write a tracker's networks as ONNX files, with a description and a script that runs them."""
 
 import argparse
 from pathlib import Path

@@ -1,6 +1,7 @@
-"""A tracker's ONNX graphs and their description, for use without followspot."""
+"""A tracker's ONNX graphs, their description and a script that tracks with them."""
 
 import json
+import sys
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -9,9 +10,12 @@ import onnx
 
 from followspot.engine.export import with_weights
 from followspot.engine.graphs import find_graphs
+from followspot.errors import InputError
 from followspot.presets.loading import resolve
+from followspot.presets.own_class import OwnClass
 from followspot.storage import replacing, write_text
 
+SCRIPT = Path(__file__).with_name("track_onnx.py")
 CROPPING = (
     "Crops are RGB, uint8 and channels last; the graphs normalise them. For a target of w x h "
     "frame pixels, let m = (w + h) / 2 and zoom = context_size / sqrt((w + m)(h + m)). A crop of "
@@ -22,7 +26,9 @@ CROPPING = (
 
 
 def write_bundle(name: str, precision: str, folder: Path) -> list[Path]:
-    preset, file, _ = resolve(name)
+    if OwnClass.parse(name):
+        raise InputError(f"{name} is a class, and only followspot's networks can be exported")
+    preset, file, _ = resolve(name, bare=True)
     network = preset.build_network(file)
     description: dict[str, Any] = {
         "network": file.record["preset"],
@@ -45,7 +51,20 @@ def write_bundle(name: str, precision: str, folder: Path) -> list[Path]:
             for side, tensors in (("inputs", ends.input), ("outputs", ends.output))
         }
     write_text(folder / "model.json", json.dumps(description, indent=1, default=str) + "\n")
-    return [*paths, folder / "model.json"]
+    paths.append(folder / "model.json")
+    if "boxes" in description["graphs"].get("match.onnx", {}).get("outputs", ()):
+        paths += _copy_script(folder / SCRIPT.name)
+    return paths
+
+
+def _copy_script(path: Path) -> list[Path]:
+    """It serves networks with a box head. A copy that the user may have edited stays."""
+    source = SCRIPT.read_text(encoding="utf-8")
+    if path.exists() and path.read_text(encoding="utf-8", errors="replace") != source:
+        print(f"Kept {path}, which differs: delete it to get a new one", file=sys.stderr)
+        return []
+    write_text(path, source)
+    return [path]
 
 
 def _describe(tensor: onnx.ValueInfoProto, meanings: dict[str, str]) -> dict[str, Any]:

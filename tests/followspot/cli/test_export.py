@@ -4,7 +4,9 @@ import cv2
 import numpy as np
 import onnxruntime as ort
 
+import followspot
 from followspot.boxes import overlap
+from tests.followspot.test_trackers import boxes_on
 
 
 def test_the_description_is_enough_to_find_the_target(cli, clip, tmp_path):
@@ -30,3 +32,17 @@ def test_the_description_is_enough_to_find_the_target(cli, clip, tmp_path):
         box = found["boxes"].reshape(4, -1)[:, found["logits"].argmax()] / zoom
         box[:2] += centre - side / 2 / zoom - box[2:] / 2
         assert overlap(box, clip[4][1]) > 0.7
+
+
+def test_the_script_tracks_as_asrf_lite_does(cli, python, clip, video, tmp_path):
+    cli("export", "--tracker", "asrf-lite", "--out", tmp_path)
+    script = tmp_path / "track_onnx.py"
+    ours = boxes_on(clip, followspot.load("asrf-lite"))
+    assert overlap(boxes_on(clip, followspot.load(f"{script}:Tracker")), ours).min() > 0.95
+    assert "followspot" not in script.read_text()
+    rows = python(script, video, ",".join(map(str, clip[0][1]))).split()[1:]
+    assert overlap(np.loadtxt(rows, delimiter=",")[:, :4], ours).mean() > 0.85
+
+    script.write_text("# edited")
+    cli("export", "--tracker", "asrf-lite", "--out", tmp_path)
+    assert script.read_text() == "# edited"
