@@ -17,7 +17,9 @@ from followspot.evaluation.run import FAILURE, START, TRACKED, Run
 from followspot.evaluation.table import COLUMNS, cell, remarks, score_rows
 from followspot.evaluation.tallies import Tally
 
-LOST_OVERLAP, THUMBNAILS, THUMBNAIL_WIDTH = 0.1, 4, 240
+LOST_OVERLAP, FAILURES_SHOWN = 0.1, 5
+PICTURE = np.array([480, 320])
+CONTEXT = 2.5  # how many times the boxes' extent a picture shows
 CURVES = {  # the tally's key: the thresholds, the axes' labels, and the score in the legend
     "success": (one_pass.OVERLAP_THRESHOLDS, "overlap threshold", "success rate", "success_auc"),
     "precision": (one_pass.PIXEL_THRESHOLDS, "centre error (px)", "precision", "precision"),
@@ -105,7 +107,7 @@ def _sequence_panel(comparison: Comparison, index: int, summary: dict[str, Any])
     sequence, restarts = comparison.benchmark.sequences[index], comparison.scoring.restarts
     chart = Chart(sequence.name, "frame", "overlap", round_limit(len(sequence)), 720, 140)
     runs = [entry.first_runs[index] for entry in comparison.entries]
-    failures: dict[int, tuple[int, str]] = {}
+    failures: dict[int, tuple[int, int]] = {}  # by frame: which failure of which tracker
     key = "accuracy" if restarts else "success_auc"
     for number, (entry, run) in enumerate(zip(comparison.entries, runs, strict=True)):
         overlaps = np.where(run.status == START, 1, frame_overlaps(run, sequence))
@@ -115,32 +117,49 @@ def _sequence_panel(comparison: Comparison, index: int, summary: dict[str, Any])
         chart.add(number, label, frames, overlaps[frames])
         lost = (run.status == TRACKED) & (overlaps < LOST_OVERLAP) & sequence.visible
         onsets = run.status == FAILURE if restarts else lost & ~np.r_[False, lost[:-1]]
-        for order, frame in enumerate(np.flatnonzero(onsets)[:THUMBNAILS].tolist()):
-            failures.setdefault(frame, (order, entry.name))
-    shown = sorted(sorted(failures, key=failures.__getitem__)[:THUMBNAILS])
-    images = sequence.images(shown) if shown and sequence.has_frames else iter(())
-    thumbnails = [
-        _thumbnail(image, frame, sequence, runs)
-        | {"caption": f"frame {frame}: {failures[frame][1]}"}
-        for frame, image in zip(shown, images, strict=False)
-    ]
-    return {"chart": chart, "thumbnails": thumbnails}
+        for order, frame in enumerate(np.flatnonzero(onsets)[:FAILURES_SHOWN].tolist()):
+            failures.setdefault(frame, (order, number))
+    shown = sorted(failures, key=failures.__getitem__)[:FAILURES_SHOWN]
+    if not (shown and sequence.has_frames):
+        return {"chart": chart, "pictures": []}
+    shown, pictures = sorted({int(sequence.visible.argmax()), *shown}), []
+    for frame, image in zip(shown, sequence.images(shown), strict=True):
+        failed = failures[frame][1] if frame in failures else None
+        event = "the start" if failed is None else f"{comparison.entries[failed].name} is off"
+        picture = _picture(image, frame, sequence, [] if failed is None else runs, failed)
+        pictures.append(picture | {"caption": f"frame {frame}: {event}"})
+    return {"chart": chart, "pictures": pictures}
 
 
-def _thumbnail(
-    image: np.ndarray, frame: int, sequence: Sequence, runs: list[Run]
+def _picture(
+    image: np.ndarray, frame: int, sequence: Sequence, runs: list[Run], failed: int | None
 ) -> dict[str, Any]:
-    zoom = THUMBNAIL_WIDTH / image.shape[1]
-    size = THUMBNAIL_WIDTH, max(1, round(image.shape[0] * zoom))
-    small = cv2.cvtColor(cv2.resize(image, size, interpolation=cv2.INTER_AREA), cv2.COLOR_RGB2BGR)
-    jpeg = cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, 70])[1]
-    shapes = [("#ffffff", outlines(sequence)[frame])]
-    for number, run in enumerate(runs):  # VOT's files have no box for the failing frame itself
-        shapes.append((colour(number), outlines(run)[frame - (run.status[frame] == FAILURE)]))
+    """The part of the frame around the truth and the box of the run that failed."""
+    truth = outlines(sequence)[frame]
+    # VOT's files have no box for the failing frame itself.
+    boxes = [outlines(run)[frame - (run.status[frame] == FAILURE)] for run in runs]
+    points = truth if failed is None else np.vstack([truth, boxes[failed]])
+    corner, size = _view(points[np.isfinite(points).all(1)], np.array(image.shape[1::-1]))
+    (left, top), (right, bottom), zoom = corner, corner + size, (PICTURE / size).min()
+    shown = np.maximum(np.round(size * zoom), 1).astype(int).tolist()
+    method = cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC
+    view = cv2.resize(image[top:bottom, left:right], shown, interpolation=method)
+    jpeg = cv2.imencode(".jpg", view[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, 70])[1]
+    shapes = [("#ffffff", truth), *((colour(number), box) for number, box in enumerate(boxes))]
     return {
-        "size": size,
+        "size": shown,
         "jpeg": base64.b64encode(jpeg.tobytes()).decode(),
         "shapes": [
-            (hue, np.round(c * zoom, 1).tolist()) for hue, c in shapes if np.isfinite(c).all()
+            (hue, np.round((corners - corner) * zoom, 1).tolist())
+            for hue, corners in shapes
+            if np.isfinite(corners).all()
         ],
     }
+
+
+def _view(points: np.ndarray, frame_size: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The corner and size of a window around `points`, in the frame and at most 3x enlarged."""
+    low, high = points.min(0), points.max(0)
+    scale = max((CONTEXT * (high - low) / PICTURE).max(), 1 / 3)
+    size = np.minimum(scale * PICTURE, frame_size).astype(int)
+    return np.clip((low + high - size) / 2, 0, frame_size - size).astype(int), size
