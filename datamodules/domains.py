@@ -11,6 +11,7 @@ from datamodules.canvas import draw, random_pose
 from datamodules.mix import MixedDataModule
 from datamodules.patches import PatchStore
 from datamodules.sources import VideoSource, pick, sighting_at
+from followspot.datasets.provenance import recorded_name
 from followspot.errors import InputError
 from followspot.tracking.crops import CropGeometry
 
@@ -42,7 +43,7 @@ class DomainDataset(Dataset):
             views.append(draw(patch, pose, side))
             boxes.append(pose.box_of(patch))
         return {
-            "domain": self.domains[sequence.name],
+            "domain": self.domains[recorded_name(sequence)],
             "views": np.stack(self.pixels.vary(views, rng)),
             "boxes": np.array(boxes, np.float32),
             "seed": int(rng.integers(2**62)),

@@ -13,6 +13,7 @@ from datamodules.extraction import with_image_files
 from datamodules.sampler import FreshIndices
 from datamodules.sources import VIDEO_READERS, PhotoSource, Source, SourceConfig, VideoSource
 from followspot.datasets.coco import read_coco
+from followspot.datasets.provenance import recorded_name
 from followspot.datasets.sequence import Sequence
 from followspot.errors import InputError
 from followspot.tracking.crops import CropGeometry
@@ -63,7 +64,7 @@ class MixedDataModule(VideoDataModule):
             self.val_sequences = [s.head(self.val_frames) for s in self.val_sequences]
         held_out = {sequence.video for sequence in self.val_sequences}
         videos = [[s for s in part if s.video not in held_out] for part in videos]
-        self.trained_on = sorted({sequence.name for part in videos for sequence in part})
+        self.trained_on = sorted({recorded_name(sequence) for part in videos for sequence in part})
         self.sources = list(map(self._source, self.source_configs, videos))
 
     def loader(

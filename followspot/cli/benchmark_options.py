@@ -2,18 +2,17 @@
 
 import argparse
 import json
-import sys
 from collections import Counter
 from pathlib import Path
 
 from followspot.datasets.benchmark import Benchmark
 from followspot.datasets.layouts import read_benchmark
 from followspot.errors import InputError
-from followspot.evaluation.comparison import Comparison, brief
+from followspot.evaluation.comparison import Comparison
 from followspot.evaluation.protocols import PROTOCOLS
 from followspot.evaluation.scoring import Scoring
 from followspot.evaluation.table import as_text
-from followspot.storage import write_text
+from followspot.storage import locked, write_text
 
 
 def add_folders(parser: argparse.ArgumentParser) -> None:
@@ -43,15 +42,6 @@ def open_benchmark(options: argparse.Namespace) -> tuple[Benchmark, Scoring]:
     return benchmark, Scoring.of(benchmark, options.protocol)
 
 
-def runnable(benchmark: Benchmark, root: Path) -> Benchmark:
-    ready = benchmark.with_frames()
-    if not ready.sequences:
-        raise InputError(f"{root} has truth, but no sequence has all of its frames")
-    if incomplete := [s.name for s in benchmark.sequences if s not in ready.sequences]:
-        print(f"Left out for lack of frames: {brief(incomplete)}", file=sys.stderr)
-    return ready
-
-
 def distinct_names(paths: list[Path]) -> list[str]:
     """Each path's last part, after as many of its parents as it takes to tell them apart."""
     parts, depths = [path.parts for path in paths], [1] * len(paths)
@@ -72,6 +62,8 @@ def publish(comparison: Comparison, out: Path) -> None:
     from followspot.evaluation.report import render_report
 
     summary = comparison.summary()
-    write_text(out / "summary.json", json.dumps(summary, indent=1) + "\n")
-    write_text(out / "report.html", render_report(comparison, summary))
+    report = render_report(comparison, summary)
+    with locked(out / "report.html"):  # so that both files are one run's
+        write_text(out / "summary.json", json.dumps(summary, indent=1) + "\n")
+        write_text(out / "report.html", report)
     print(f"{as_text(summary)}\n\nReport: {out / 'report.html'}")

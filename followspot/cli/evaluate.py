@@ -1,6 +1,7 @@
 """Run trackers on a benchmark and score them. A run that was stopped resumes."""
 
 import argparse
+from contextlib import ExitStack
 from pathlib import Path
 
 from followspot.cli.benchmark_options import (
@@ -9,13 +10,15 @@ from followspot.cli.benchmark_options import (
     distinct_names,
     open_benchmark,
     publish,
-    runnable,
 )
 from followspot.cli.options import TRACKER_FORMS, add_tracker_options, positive, tracker_options
 from followspot.datasets.got10k import is_unlabelled
 from followspot.evaluation.comparison import Comparison
+from followspot.evaluation.result_files import ResultFolder
+from followspot.presets.loading import tracker_maker
 from followspot.presets.own_class import OwnClass
 from followspot.presets.preset import DEFAULT, preset_names
+from followspot.storage import locked
 from followspot.tracking.cores import available_cores
 
 RUN_FILES = {"weights", "best", "last", "checkpoints"}  # names that say nothing of the run
@@ -55,7 +58,7 @@ def run(options: argparse.Namespace) -> None:
     from followspot.evaluation.runner import evaluate
 
     benchmark, scoring = open_benchmark(options)
-    benchmark = runnable(benchmark, options.root)
+    benchmark = benchmark.with_frames()
     ready = benchmark.sequences
 
     settings, trackers = tracker_options(options), options.tracker or [DEFAULT]
@@ -66,11 +69,18 @@ def run(options: argparse.Namespace) -> None:
         settings["threads"] = settings["threads"] or 1
     names = distinct_names(list(map(_identifying_path, trackers)))
     folders = {name: options.out / name for name in names}
-    for tracker, folder in zip(trackers, folders.values(), strict=True):
-        evaluate(tracker, settings, options.root, ready, scoring.protocol, folder, workers)
-    if is_unlabelled(ready[0]):
-        print(
-            f"The truth is secret. Zip each tracker's folder in {options.out} for GOT-10k's server."
-        )
-    else:
-        publish(Comparison(benchmark, scoring, folders), options.out)
+    first_device = str(settings["device"]).partition(",")[0]
+    for tracker in trackers[1:]:  # a mistake in any of them shows before the first one runs
+        tracker_maker(tracker, quiet=True, **settings | {"device": first_device})()
+    with ExitStack() as held:
+        for folder in sorted(folders.values()):  # in one order, or two runs could wait for ever
+            held.enter_context(locked(folder))
+        for tracker, folder in zip(trackers, folders.values(), strict=True):
+            evaluate(tracker, settings, options.root, ready, scoring.protocol, folder, workers)
+        if not is_unlabelled(ready[0]):
+            publish(Comparison(benchmark, scoring, folders), options.out)
+            return
+        print(*benchmark.notes, f"The truth is secret ({benchmark.label}).", sep="\n")
+        for folder in folders.values():
+            archive = ResultFolder(folder, scoring.protocol).write_submission(ready)
+            print(f"Upload {archive} to GOT-10k's server.")

@@ -2,10 +2,11 @@
 
 import argparse
 import os
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from followspot.cli.benchmark_options import add_benchmark_options, open_benchmark, runnable
+from followspot.cli.benchmark_options import add_benchmark_options, open_benchmark
 from followspot.cli.options import add_settings, positive, setting
 
 if TYPE_CHECKING:
@@ -48,10 +49,13 @@ def experiment(options: argparse.Namespace) -> "Experiment":
     from followspot.sweeps.trial import Experiment, safe_name
 
     benchmark, scoring = open_benchmark(options)
+    benchmark = benchmark.with_frames()
+    for note in benchmark.notes:
+        print(note, file=sys.stderr)
     return Experiment(
         options.experiment,
         options.root,
-        runnable(benchmark, options.root),
+        benchmark,
         scoring,
         options.out or Path("runs", safe_name(options.experiment)),
         dict(options.baseline),

@@ -14,7 +14,12 @@ from followspot.errors import InputError
 
 @cache
 def catalogue() -> dict[str, Any]:
-    return yaml.safe_load(Path(__file__).with_name("catalogue.yaml").read_bytes())
+    text = Path(__file__).with_name("catalogue.yaml").read_bytes()
+    return yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+
+
+def brief(names: list[str], most: int = 8) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
 
 
 @dataclass(frozen=True)
@@ -23,12 +28,18 @@ class Benchmark:
     sequences: list[Sequence]
     members: list[str] | int  # the whole benchmark's sequences, or just their number
     year: int | None = None
+    notes: tuple[str, ...] = ()  # what was left out, and why
 
     def with_frames(self) -> "Benchmark":
         """The part that a tracker can run on."""
         for sequence in self.sequences:
             sequence.check_length()
-        return replace(self, sequences=[s for s in self.sequences if s.has_frames])
+        ready = [sequence for sequence in self.sequences if sequence.has_frames]
+        if not ready:
+            raise InputError(f"{self.name} has truth, but no sequence has all of its frames")
+        lacking = [sequence.name for sequence in self.sequences if not sequence.has_frames]
+        notes = [f"Left out for lack of frames: {brief(lacking)}."] if lacking else []
+        return replace(self, sequences=ready, notes=(*self.notes, *notes))
 
     def only(self, names: list[str]) -> "Benchmark":
         if unknown := set(names) - {sequence.name for sequence in self.sequences}:

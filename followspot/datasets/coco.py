@@ -1,12 +1,12 @@
 """Photos with objects, in COCO's instances format."""
 
-import json
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from followspot.boxes import Box
+from followspot.datasets.tables import read_json
 from followspot.errors import InputError
 
 
@@ -17,16 +17,18 @@ class PhotoObject(NamedTuple):
 
 
 def read_coco(annotations: Path, images: Path) -> tuple[list[Path], list[PhotoObject]]:
-    """Every photo, and every object that is not a crowd."""
+    """Every photo, and every object that is not a crowd. Some tools write numbers as text."""
+    content = read_json(annotations)
     try:
-        content = json.loads(annotations.read_bytes())
-        photos = {photo["id"]: images / photo["file_name"] for photo in content["images"]}
+        photos = {str(photo["id"]): images / photo["file_name"] for photo in content["images"]}
         objects = [
-            PhotoObject(photos[item["image_id"]], Box(*item["bbox"]), _polygons(item))
+            PhotoObject(
+                photos[str(item["image_id"])], Box(*map(float, item["bbox"])), _polygons(item)
+            )
             for item in content["annotations"]
-            if not item.get("iscrowd")
+            if str(item.get("iscrowd")).lower() not in ("1", "1.0", "true")
         ]
-    except (OSError, ValueError, KeyError, TypeError) as error:
+    except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise InputError(f"cannot read {annotations} as COCO instances: {error!r}") from None
     return list(photos.values()), objects
 

@@ -7,7 +7,8 @@ import numpy as np
 
 from followspot.datasets.benchmark import Benchmark, listed_folders
 from followspot.datasets.sequence import NumberedFrames, Sequence
-from followspot.datasets.tables import mark_absent, read_flags, read_regions, read_text
+from followspot.datasets.tables import mark_absent, read_flags, read_regions
+from followspot.tracks.table import read_text
 
 SPLIT_SIZES = {"Train": 9335, "Val": 180, "Test": 180}
 

@@ -25,7 +25,8 @@ def read_benchmark(root: Path, subset: str | None = None, year: int | None = Non
     if not benchmark.sequences:
         entries = sorted(path.name + "/" * path.is_dir() for path in root.glob("[!.]*"))
         found = ", ".join(entries[:6]) + (", ..." if len(entries) > 6 else "")
-        raise InputError(f"no sequences in {root}: found {found or 'nothing'}; expected {EXPECTED}")
+        problem = f"no sequences in {root}: found {found or 'nothing'}; expected {EXPECTED}"
+        raise InputError(". ".join([problem, *benchmark.notes]))
     if year and not benchmark.year:
         raise InputError(f"--year is for VOT, but {root} is {benchmark.name}")
     return benchmark

@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from followspot.datasets.benchmark import Benchmark, catalogue
+from followspot.datasets.own import VIDEO_SUFFIXES
 from followspot.datasets.sequence import NumberedFrames, Sequence
 from followspot.datasets.tables import read_regions
 from followspot.errors import InputError
@@ -29,8 +30,11 @@ def _names_by_key() -> dict[str, str]:
 def _truth_files(root: Path) -> dict[str, Path]:
     found = {}
     for path in sorted(root.glob("*/groundtruth_rect*.txt")):
-        name = sequence_name(path.parent.name + path.stem.removeprefix("groundtruth_rect"))
-        if name and path.stat().st_size:
+        folder, target = path.parent.name, path.stem.removeprefix("groundtruth_rect")
+        if re.search(r"[-._]\d$", folder) and target in ("", f".{folder[-1]}"):
+            target = ""  # pysot copies Jogging to Jogging-1, with both truth files
+        name = sequence_name(folder + target)
+        if name and path.stat().st_size and (name not in found or path.with_name("img").is_dir()):
             found[name] = path
     if found or any(path.suffix != ".txt" for path in root.glob("[!.]*")):
         return found
@@ -39,8 +43,10 @@ def _truth_files(root: Path) -> dict[str, Path]:
 
 def is_otb(root: Path) -> bool:
     """Most of it must be OTB's: other datasets borrow the layout, and a name or two."""
-    videos = max(len([*root.glob("*/groundtruth_rect*.txt")]), len([*root.glob("*.txt")]) - 3)
-    return len(_truth_files(root)) > max(videos, 0) / 2 and not any(root.glob("*/*.mp4"))
+    folders = {path.parent for path in root.glob("*/groundtruth_rect*.txt")}
+    videos = max(len(folders), len([*root.glob("*.txt")]) - 3, 0)
+    suffixes = (path.suffix.lower() for path in root.glob("*/*"))
+    return len(_truth_files(root)) > videos / 2 and set(VIDEO_SUFFIXES).isdisjoint(suffixes)
 
 
 def read_otb(root: Path, subset: str | None = None) -> Benchmark:

@@ -1,9 +1,12 @@
 """One annotated target in one video."""
 
 import collections.abc
+import hashlib
+import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import Literal
 
@@ -11,8 +14,17 @@ import numpy as np
 
 from followspot.errors import InputError
 from followspot.footage.images import read_image
+from followspot.footage.source import DEFAULT_RATE, Footage, Frame, Moment
+from followspot.footage.stills import ImageFiles
 
 Kind = Literal["otb", "uav123", "lasot", "got10k", "vot", "own"]
+
+
+def open_recording(path: Path) -> Footage:
+    """A file as `track` reads it. Benchmarks of image files never pay for importing FFmpeg."""
+    from followspot.footage.opening import open_footage
+
+    return open_footage(path.absolute())
 
 
 @dataclass(frozen=True)
@@ -66,9 +78,17 @@ class Sequence:
 
     @property
     def has_frames(self) -> bool:
-        return self.video_file is not None or (
-            bool(self.frames) and all(map(Path.exists, self.frames))
-        )
+        return self.footage_stamp is not None
+
+    @cached_property
+    def footage_stamp(self) -> str | None:
+        """Changes with any file of the footage, by its size and time. None if one is missing."""
+        try:
+            states = list(map(os.stat, [self.video_file] if self.video_file else self.frames))
+        except OSError:
+            return None
+        marks = [(state.st_size, state.st_mtime_ns) for state in states]
+        return hashlib.sha256(repr(marks).encode()).hexdigest()[:16] if marks else None
 
     def check_length(self) -> None:
         found = self.frames.on_disk() if isinstance(self.frames, NumberedFrames) else 0
@@ -84,25 +104,25 @@ class Sequence:
         return width, height
 
     def head(self, length: int) -> "Sequence":
-        """The first `length` frames of a sequence of image files."""
-        frames = [self.frames[index] for index in range(min(length, len(self)))]
+        """The first `length` frames."""
+        frames = [self.frames[index] for index in range(min(length, len(self.frames)))]
         corners = None if self.corners is None else self.corners[:length]
         return replace(self, frames=frames, boxes=self.boxes[:length], corners=corners)
 
     def images(self, indices: Iterable[int] | None = None) -> Iterator[np.ndarray]:
         """The RGB frames at rising `indices`, by default all of them."""
-        if self.video_file is None:
+        return (frame.image for frame in self.play(indices))
+
+    def play(self, indices: Iterable[int] | None = None) -> Iterator[Frame]:
+        """A user's footage is read as `track` reads it. A benchmark's image must not be damaged."""
+        if self.video_file:
+            footage = open_recording(self.video_file)
+        elif self.kind == "own":
+            footage = ImageFiles(self.frames, self.name)
+        else:
+            rate = self.rate or float(DEFAULT_RATE)
             wanted = range(len(self)) if indices is None else indices
-            return (read_image(self.frames[index]) for index in wanted)
-        return self._decode(self.video_file, None if indices is None else set(indices))
-
-    def _decode(self, path: Path, indices: set[int] | None) -> Iterator[np.ndarray]:
-        from followspot.footage.video import Video
-
-        for index, frame in enumerate(Video(path)):
-            if index < len(self) and (indices is None or index in indices):
-                yield frame.image
-            if indices is not None and index >= max(indices, default=0):
-                return
-        if index + 1 != len(self):
-            raise InputError(f"{path} has {index + 1} frames, but its truth has {len(self)} rows")
+            return (Frame(read_image(self.frames[n]), n / rate, n) for n in wanted)
+        if indices is None:
+            return islice(footage, len(self))
+        return (next(footage.frames(Moment(number))) for number in indices)

@@ -1,6 +1,5 @@
 """VOT2013 to VOT2018: the challenge's folders, or pysot's JSON file."""
 
-import json
 import re
 from pathlib import Path
 
@@ -8,8 +7,9 @@ import numpy as np
 
 from followspot.datasets.benchmark import Benchmark, catalogue, listed_folders
 from followspot.datasets.sequence import NumberedFrames, Sequence
-from followspot.datasets.tables import as_regions, read_flags, read_regions, read_text
+from followspot.datasets.tables import as_regions, read_flags, read_json, read_regions
 from followspot.errors import InputError
+from followspot.tracks.table import read_text
 
 TAGS = ("camera_motion", "illum_change", "motion_change", "occlusion", "size_change")
 
@@ -90,7 +90,8 @@ def _read_json(path: Path) -> list[Sequence]:
             stated_size=(entry["width"], entry["height"]) if "width" in entry else None,
         )
 
+    content = read_json(path)
     try:
-        return [sequence(name, entry) for name, entry in json.loads(read_text(path)).items()]
+        return [sequence(name, entry) for name, entry in content.items()]
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise InputError(f"cannot read {path} as pysot's VOT file: {error!r}") from None

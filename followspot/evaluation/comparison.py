@@ -7,9 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from followspot.datasets.benchmark import Benchmark
-from followspot.datasets.sequence import Sequence
-from followspot.datasets.uav123 import video_of
+from followspot.datasets.benchmark import Benchmark, brief
+from followspot.datasets.provenance import was_trained_on
 from followspot.errors import InputError
 from followspot.evaluation.ledger import Ledger
 from followspot.evaluation.overlaps import CLIPPED_KINDS
@@ -37,18 +36,11 @@ def resampling(count: int) -> np.ndarray:
     return np.random.default_rng(0).multinomial(count, np.full(count, 1 / count), RESAMPLES)
 
 
-def was_trained_on(sequence: Sequence, names: list[str]) -> bool:
-    """By exact name; UAV123's videos also as `uav123_NAME`, whichever part of them was used."""
-    if sequence.kind == "uav123":
-        return sequence.video in {video_of(name.removeprefix("uav123_")) for name in names}
-    return sequence.name in names
-
-
 class Comparison:
     """Scores the sequences that every tracker has a result for."""
 
     def __init__(self, benchmark: Benchmark, scoring: Scoring, folders: dict[str, Path]) -> None:
-        self.scoring, self.notes, shared = scoring, [], benchmark.sequences
+        self.scoring, self.notes, shared = scoring, list(benchmark.notes), benchmark.sequences
         results = {name: ResultFolder(path, scoring.protocol) for name, path in folders.items()}
         for name, folder in results.items():
             if missing := [s.name for s in benchmark.sequences if not folder.files(s)]:
@@ -160,7 +152,3 @@ class Comparison:
                 s.name: score(t) for s, t in zip(sequences, entry.tallies, strict=True)
             },
         }
-
-
-def brief(names: list[str], most: int = 8) -> str:
-    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from followspot.datasets.sequence import Sequence
+from followspot.datasets.tables import read_json
 from followspot.errors import InputError
 from followspot.evaluation.run import Run
 from followspot.storage import write_text
@@ -44,14 +45,20 @@ class Ledger:
     def finish(self, sequence: Sequence, runs: list[Run], files: list[Path]) -> None:
         """Called once all of the sequence's files are in place."""
         entry = {
+            "footage": sequence.footage_stamp,
             "digest": self._digest(sequence, list(map(str, files))),
             "files": list(map(str, files)),
             "keyframes": [run.keyframes for run in runs],
         }
         write_text(self._entry_path(sequence), json.dumps(entry))
 
+    def is_finished(self, sequence: Sequence) -> bool:
+        """The sequence keeps the stamp that this reads, so a change in mid-run shows next time."""
+        stamp, entry = sequence.footage_stamp, self._read(self._entry_path(sequence))
+        return entry.get("footage") == stamp and self.keyframes(sequence) is not None
+
     def keyframes(self, sequence: Sequence) -> list[int] | None:
-        """Each run's count; None unless the sequence is finished and nothing has changed since."""
+        """Each run's count; None unless the sequence is finished, with the same truth and files."""
         entry = self._read(self._entry_path(sequence))
         try:
             return (
@@ -75,6 +82,7 @@ class Ledger:
     @staticmethod
     def _read(path: Path) -> dict[str, Any]:
         try:
-            return json.loads(path.read_bytes())
-        except (OSError, ValueError):
+            content = read_json(path)
+        except InputError:
             return {}
+        return content if isinstance(content, dict) else {}

@@ -1,14 +1,17 @@
 """Running a tracker over a sequence: in one pass, or with VOT's restarts."""
 
+import sys
 from collections.abc import Callable
 from time import perf_counter
 
 import numpy as np
 
 from followspot.boxes import Box
+from followspot.datasets.benchmark import brief
 from followspot.datasets.sequence import Sequence
 from followspot.evaluation.overlaps import frame_overlaps
 from followspot.evaluation.run import FAILURE, START, TRACKED, Run
+from followspot.footage.source import Frame
 from followspot.tracking.tracker import Tracker
 
 PROTOCOLS = ("ope", "vot", "vot-realtime")
@@ -30,9 +33,18 @@ class _Recorder:
         self.tracker, self.sequence, self.clock = tracker, sequence, clock
         self.run = Run.blank(len(sequence))
         self.seconds, self.keyframes = np.zeros(len(sequence)), 0
+        self.damaged: list[str] = []
 
-    def call(self, index: int, image: np.ndarray, start: bool) -> float:
+    def call(self, frame: Frame, start: bool) -> float:
+        """As in `track`, the tracker does not see a damaged frame, and its last box stands."""
+        index = frame.number
+        if frame.damaged:
+            self.damaged.append(str(index))
+            if not start:
+                self.hold(index)
+                return 0
         box = start_box(self.sequence, index) if start else None
+        image = frame.picture if self.tracker.only_crops and not start else frame.image
         before = self.clock()
         estimate = self.tracker.init(image, box) if box else self.tracker.update(image)
         self.seconds[index] = self.clock() - before
@@ -40,16 +52,22 @@ class _Recorder:
         self.run.boxes[index], self.run.status[index] = estimate.box, START if start else TRACKED
         return self.seconds[index]
 
+    def hold(self, index: int) -> None:
+        self.run.boxes[index], self.run.status[index] = self.run.boxes[index - 1], TRACKED
+
     def finish(self) -> Run:
+        if self.damaged:
+            name = self.sequence.name
+            print(f"{name} has damaged frames: {brief(self.damaged)}", file=sys.stderr)
         return Run(self.run.boxes, self.run.status, self.seconds, self.keyframes)
 
 
 def one_pass(tracker: Tracker, sequence: Sequence) -> Run:
     """Starts at the first frame that has a truth."""
     recorder, first = _Recorder(tracker, sequence, perf_counter), sequence.visible.argmax()
-    for index, image in enumerate(sequence.images()):
-        if index >= first:
-            recorder.call(index, image, start=index == first)
+    for frame in sequence.play():
+        if frame.number >= first:
+            recorder.call(frame, start=frame.number == first)
     return recorder.finish()
 
 
@@ -61,7 +79,7 @@ def with_restarts(
     run, interval = recorder.run, 1 / (sequence.rate or REALTIME_RATE) if realtime else np.inf
     next_start: int | None = 0
     delay, grace = 0.0, 0
-    for index, image in enumerate(sequence.images()):
+    for index, frame in enumerate(sequence.play()):
         starting = next_start is not None
         if next_start is not None:
             if index < next_start or not visible[index]:
@@ -69,9 +87,9 @@ def with_restarts(
             next_start, delay, grace = None, 0.0, REALTIME_GRACE
         if delay > interval:
             delay -= interval
-            run.boxes[index], run.status[index] = run.boxes[index - 1], TRACKED
+            recorder.hold(index)
         else:
-            delay = max(recorder.call(index, image, starting) - interval, 0)
+            delay = max(recorder.call(frame, starting) - interval, 0)
             if delay and grace:
                 delay, grace = 0, grace - 1
         judged = visible[index] and not starting

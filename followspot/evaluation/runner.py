@@ -4,9 +4,10 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Iterator
+from collections.abc import Generator
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -34,17 +35,19 @@ def evaluate(
     folder: Path,
     workers: int,
 ) -> None:
-    """`options` are `load`'s, but `device` may list several, which the workers share out."""
-    devices = options.get("device", "cpu").split(",")
-    tracker = load(
-        name, **options | {"device": devices[0]}
-    )  # fails early, and fills the graph cache
+    """`options` are `load`'s, but `device` may list several, which the workers share out.
+
+    The caller holds `locked(folder)` until it has read the results.
+    """
+    devices = str(options.get("device", "cpu")).split(",")
+    # This fails early, and fills the graph cache for the workers.
+    tracker = load(name, **options | {"device": devices[0]})
     identity, trained_on = identify(
         name, **options | {"device": devices[0].partition(":")[0], "threads": None}
     )
     ledger, results = Ledger(folder, protocol), ResultFolder(folder, protocol)
     ledger.claim(identity | {"data": root.resolve()}, trained_on)
-    waiting = [sequence for sequence in sequences if ledger.keyframes(sequence) is None]
+    waiting = [sequence for sequence in sequences if not ledger.is_finished(sequence)]
     if min(workers, len(waiting)) > 1:
         shares = [
             options | {"device": devices[n % len(devices)]}
@@ -54,8 +57,10 @@ def evaluate(
     else:
         finished = ((sequence, _run(tracker, sequence, protocol)) for sequence in waiting)
     done = len(sequences) - len(waiting)
-    for sequence, runs in tqdm(finished, folder.name, len(sequences), initial=done, disable=None):
-        ledger.finish(sequence, runs, results.write(sequence, runs))
+    with closing(finished):  # on Ctrl-C, this ends the workers
+        progress = tqdm(finished, folder.name, len(sequences), initial=done, disable=None)
+        for sequence, runs in progress:
+            ledger.finish(sequence, runs, results.write(sequence, runs))
 
 
 def _run(tracker: Tracker, sequence: Sequence, protocol: str) -> list[Run]:
@@ -67,7 +72,7 @@ def _run(tracker: Tracker, sequence: Sequence, protocol: str) -> list[Run]:
 
 def _in_parallel(
     name: str, shares: list[dict[str, Any]], sequences: list[Sequence], protocol: str
-) -> Iterator[tuple[Sequence, list[Run]]]:
+) -> Generator[tuple[Sequence, list[Run]], None, None]:
     context = multiprocessing.get_context("spawn")
     queue = context.Queue()
     for options in shares:

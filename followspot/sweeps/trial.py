@@ -17,7 +17,7 @@ from followspot.evaluation.runner import evaluate
 from followspot.evaluation.scoring import Scoring
 from followspot.networks.weights_file import file_digest
 from followspot.presets.preset import DEFAULT, find_config
-from followspot.storage import write_text
+from followspot.storage import locked, write_text
 from followspot.sweeps.results import RESULT_FILE, Result, storable
 from followspot.training.wandb_runs import run_settings
 
@@ -104,8 +104,9 @@ class Experiment:
 
     def _evaluate(self, tracker: str, options: dict[str, Any], folder: Path) -> dict[str, Any]:
         sequences, protocol = self.benchmark.sequences, self.scoring.protocol
-        evaluate(tracker, options, self.root, sequences, protocol, folder, self.workers)
-        comparison = Comparison(self.benchmark, self.scoring, {tracker: folder})
+        with locked(folder):  # agents share the baseline's folder
+            evaluate(tracker, options, self.root, sequences, protocol, folder, self.workers)
+            comparison = Comparison(self.benchmark, self.scoring, {tracker: folder})
         summary = comparison.summary()[tracker]
         return {
             **comparison.scores[tracker],

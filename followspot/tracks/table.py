@@ -84,7 +84,7 @@ class Table:
         """(N, 4) x, y, w, h, also from two corners or a centre. NaN where a row has no box."""
         forms = ("x", "y", "w", "h"), ("x", "y", "right", "bottom"), ("cx", "cy", "w", "h")
         names = next((names for names in forms if self.has(*names)), None)
-        if names is None:
+        if names is None or self.has("x3"):  # then x1 to y2 are half of a polygon
             raise InputError(f"{self.path} has no box: its header must name x, y, w and h")
         boxes = np.column_stack([self.numbers(name) for name in names])
         self.check_whole(boxes)

@@ -31,8 +31,6 @@ class VideoDataModule(L.LightningDataModule):
             raise InputError("name the benchmark to test on with --data.test_root")
         else:
             self.test_benchmark = read_benchmark(Path(self.test_root)).with_frames()
-            if not self.test_benchmark.sequences:
-                raise InputError(f"no sequence in {self.test_root} has all of its frames")
 
     def val_dataloader(self) -> DataLoader:
         return self._share_of(self.val_sequences)

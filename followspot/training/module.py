@@ -6,9 +6,10 @@ from typing import Any
 import lightning as L
 import torch
 
+from followspot.datasets.benchmark import brief
+from followspot.datasets.provenance import was_trained_on
 from followspot.datasets.sequence import Sequence
 from followspot.engine.pytorch import TorchEngine
-from followspot.evaluation.comparison import brief, was_trained_on
 from followspot.evaluation.metrics import TrackingScores
 from followspot.evaluation.protocols import run_protocol
 from followspot.evaluation.scoring import Scoring

@@ -1,11 +1,16 @@
 import json
 import shutil
+import signal
+import subprocess
+import sys
+import zipfile
 
 import numpy as np
 import pytest
 
+from followspot.datasets.provenance import recorded_name, was_trained_on
 from followspot.datasets.sequence import Sequence
-from followspot.evaluation.comparison import was_trained_on
+from followspot.storage import locked
 from tests import miniatures
 from tests.miniatures import short_clip, truth
 
@@ -101,9 +106,62 @@ def test_got10k_test_split_gets_results_but_no_score(cli, tmp_path):
     (root / name / "absence.label").unlink()
     assert "secret" in cli("evaluate", root, "--out", tmp_path / "out", "--tracker", "asrf-lite")
     assert len((tmp_path / f"out/asrf-lite/{name}/{name}_001.txt").read_text().split()) == 6
+    with zipfile.ZipFile(tmp_path / "out/asrf-lite.zip") as archive:
+        assert archive.namelist() == [f"{name}/{name}_001.txt", f"{name}/{name}_time.txt"]
 
 
 def test_training_sequences_are_matched_by_video_but_not_across_benchmarks():
     names, box = ["uav123_group1_1", "crossing"], np.ones((1, 4))
     assert was_trained_on(Sequence("group1_3", "group1", [], box, "uav123"), names)
     assert not was_trained_on(Sequence("Crossing", "Crossing", [], box, "otb"), names)
+
+
+def test_a_users_video_is_not_its_namesake_in_vot():
+    mine = Sequence("bag", "bag", [], np.ones((1, 4)), "own")
+    assert not was_trained_on(mine, ["bag"])
+    assert was_trained_on(mine, [recorded_name(mine)])
+
+
+def test_changed_footage_is_tracked_again(evaluate, otb):
+    before = evaluate(otb)["by_sequence"]
+    flipped = [(frame[::-1], box) for frame, box in short_clip(1)[1:]]
+    miniatures.write_frames(otb / "Coke/img", flipped, "{:04d}.jpg", first=2)
+    after = evaluate(otb)["by_sequence"]
+    assert after["Boy"] == before["Boy"] and after["Coke"]["ao"] < before["Coke"]["ao"] - 0.05
+
+
+def test_pysot_finds_human4(evaluate, tmp_path):
+    miniatures.otb(tmp_path / "otb", "Human4", short_clip(), truth_name="groundtruth_rect.2.txt")
+    evaluate(tmp_path / "otb")
+    folder = tmp_path / "out/asrf-lite"
+    assert (folder / "Human4-2.txt").read_text() == (folder / "Human4.txt").read_text()
+
+
+def test_a_damaged_frame_keeps_the_last_box(evaluate, tmp_path):
+    miniatures.write_frames(tmp_path / "own/a", short_clip(), "{}.png", first=0)
+    miniatures.write_rows(tmp_path / "own/a.txt", truth(short_clip()))
+    (tmp_path / "own/a/3.png").write_bytes(b"")
+    assert evaluate(tmp_path / "own")["ao"] > 0.6
+    rows = (tmp_path / "out/asrf-lite/a.txt").read_text().split()
+    assert rows[2] == rows[3] != rows[4]
+
+
+def test_a_mistake_in_a_later_tracker_stops_the_run_before_it_starts(cli, otb, tmp_path):
+    options = "--tracker", "asrf-lite", "--tracker", "hybird", "--out", tmp_path / "out"
+    assert "unknown tracker" in cli.fails("evaluate", otb, *options)
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="SIGTERM cannot be caught there")
+def test_a_second_run_waits_its_turn_and_sigterm_ends_it(otb, tmp_path):
+    command = [sys.executable, "-m", "followspot", "evaluate", otb, "--out", tmp_path / "out"]
+    with (
+        locked(tmp_path / "out/hybrid"),
+        subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as second,
+    ):
+        try:
+            assert "waiting for another run" in second.stderr.readline()
+        finally:
+            second.send_signal(signal.SIGTERM)
+        assert second.stderr.read() == "followspot: interrupted\n" and second.wait() == 130
+    assert not (tmp_path / "out/hybrid").exists()

@@ -1,9 +1,11 @@
+import json
 import shutil
 
 import numpy as np
 import pytest
 
 from followspot.datasets import ilsvrc
+from followspot.datasets.coco import read_coco
 from followspot.datasets.layouts import read_benchmark
 from followspot.datasets.vot import read_vot_without_otb
 from tests import miniatures
@@ -75,7 +77,8 @@ def test_own_videos_and_folders(tmp_path):
         assert np.abs(list(sequence.images())[5].astype(int) - clip[5][0]).mean() < 4
     write_rows(tmp_path / "a v1.2.csv", truth(clip)[:4])
     with pytest.raises(ValueError, match=r"6 frames, but .* 4 rows"):
-        list(by_name(read_benchmark(tmp_path))["a v1.2"].images())
+        read_benchmark(tmp_path)
+    write_rows(tmp_path / "a v1.2.csv", truth(clip))
     write_rows(tmp_path / "b/truth.txt", truth(clip)[:5])
     with pytest.raises(ValueError, match=r"6 frames, but .* 5 rows"):
         read_benchmark(tmp_path)
@@ -138,3 +141,27 @@ def test_a_truth_that_does_not_match_its_frames_names_both_counts(tmp_path, rows
     name = "Dog" if rows < 6 else "Diving"  # Diving is published with spare frames
     with pytest.raises(ValueError, match=f"{name} has 6 frames, but its truth has {rows} rows"):
         read_benchmark(tmp_path).with_frames()
+
+
+def test_pysots_copies_of_otbs_folders(tmp_path):
+    for folder in ("Jogging-1", "Jogging-2", "Human4-2"):
+        for target in (1, 2):
+            name = f"groundtruth_rect.{target}.txt"
+            miniatures.otb(tmp_path, folder, short_clip(target), truth_name=name)
+    sequences = by_name(read_benchmark(tmp_path))
+    assert list(sequences) == ["Human4", "Jogging-1", "Jogging-2"]
+    for name, target in zip(sequences, (2, 1, 2), strict=True):
+        np.testing.assert_equal(sequences[name].boxes, truth(short_clip(target)))
+
+
+def test_coco_with_numbers_as_text(tmp_path):
+    objects = [
+        {"image_id": "1", "bbox": [str(n), "2", "3.5", "4"], "iscrowd": flag}
+        for n, flag in enumerate(["0", "1", 0, True])
+    ]
+    content = {"images": [{"id": 1, "file_name": "a.jpg"}], "annotations": objects}
+    (path := tmp_path / "coco.json").write_text(json.dumps(content))
+    assert [item.box for item in read_coco(path, tmp_path)[1]] == [(0, 2, 3.5, 4), (2, 2, 3.5, 4)]
+    path.write_text("[" * 100_000)
+    with pytest.raises(ValueError, match="nested too deeply"):
+        read_coco(path, tmp_path)

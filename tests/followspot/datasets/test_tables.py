@@ -23,11 +23,14 @@ def test_files_as_people_save_them(tmp_path, text):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (b"1,2,3,4\n1,2,3\n", "row 2 .* 3 values"),
+        (b"1,2,3,4\n1,2,3\n", "line 2 .* 3 values"),
         (b"1,2,3,4\n1,2,x,4\n", "'x'"),
-        (b"x1,y1,x2,y2\n1,2,3,4\n", "names x, y, w and h"),
-        (b"x,y,w,h\n1,2,,4\n", "row 2 .* 3 values"),
-        (b"1,2,inf,4\n", "row 1 .* infinite"),
+        (b"a,b,c,d\n1,2,3,4\n", "names x, y, w and h"),
+        (b"x,y,w,h\n1,2,,4\n", "line 2 .* part of the box"),
+        (b"1,2,,4\n", "line 1 .* part of the box"),
+        (b"m10,20,5,5,0,3,4,8,10\n", "a mask"),
+        (b"0.1 0.5 0.2 0.1\n0 0 0 0\n", "fractions"),
+        (b"1,2,inf,4\n", "line 1 .* infinite"),
         ("1,2,3,4".encode("utf-16"), "UTF-8"),
     ],
 )
