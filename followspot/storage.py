@@ -53,14 +53,14 @@ def locked(path: Path) -> Iterator[None]:
     """Waits until no other process holds `path`. The system frees the lock if its holder dies."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.with_name(f".{path.name}.lock").open("ab") as file:
-        if not _take_lock(file):
+        if not take_lock(file):
             print(f"followspot: waiting for another run to finish with {path}", file=sys.stderr)
-            while not _take_lock(file):
+            while not take_lock(file):
                 time.sleep(0.1)
         yield
 
 
-def _take_lock(file: BinaryIO) -> bool:
+def take_lock(file: BinaryIO) -> bool:
     try:
         if sys.platform == "win32":
             import msvcrt

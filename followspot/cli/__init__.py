@@ -7,13 +7,28 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from types import FrameType
 
-from followspot.cli import demo, evaluate, export, score, sweep, track, trax, trial
+from followspot.cli import (
+    annotate,
+    convert,
+    demo,
+    evaluate,
+    export,
+    render,
+    score,
+    sweep,
+    track,
+    trax,
+    trial,
+)
 from followspot.cli.options import Parser
 from followspot.errors import InputError, may_need_train_extra
 
 COMMANDS = {
     "demo": demo,
     "track": track,
+    "annotate": annotate,
+    "render": render,
+    "convert": convert,
     "evaluate": evaluate,
     "score": score,
     "sweep": sweep,

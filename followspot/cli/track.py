@@ -1,30 +1,16 @@
 """Follow boxes through a video, a folder of frames, a stream or a camera."""
 
 import argparse
-import re
 import time
-from itertools import count
+from contextlib import ExitStack
 from pathlib import Path
 
 import cv2
 
-from followspot.annotate.picker import pick_box, require_screen
+from followspot.cli.job_options import add_page_options, add_span, say
 from followspot.cli.options import add_tracker_choice, add_tracker_options, tracker_options
-from followspot.footage.opening import open_footage
-from followspot.footage.source import BEGINNING, Frame, Moment
+from followspot.footage.source import Frame
 from followspot.presets.loading import files_of, load_group
-from followspot.tracks.cues import Cue, count_targets
-
-
-def _moment(text: str) -> Moment:
-    if text.isdecimal():
-        return Moment(number=int(text))
-    if not re.fullmatch(r"\d*\.?\d+s|(\d+:){1,2}\d*\.?\d+", text):
-        raise argparse.ArgumentTypeError(
-            f"{text!r} is neither a frame number nor a time such as 2.5s or 1:30"
-        )
-    parts = reversed(text.removesuffix("s").split(":"))
-    return Moment(seconds=sum(float(part) * 60**place for place, part in enumerate(parts)))
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -37,52 +23,67 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=[],
         metavar="X,Y,W,H",
         help="a target in the first frame, in pixels from the top left; repeat for several. "
-        "FRAME:X,Y,W,H starts one later, and ID@FRAME:X,Y,W,H corrects one. "
-        "Without --box, drag one in a window",
+        "FRAME:X,Y,W,H is one in another frame, and ID@FRAME:X,Y,W,H corrects one. "
+        "With no box, drag one in the browser",
     )
     parser.add_argument(
-        "--start",
-        type=_moment,
-        default=BEGINNING,
-        help="the first frame: its number from 0, or a time such as 2.5s or 1:30",
+        "--boxes",
+        type=Path,
+        metavar="FILE",
+        help="a CSV of frame,target,x,y,w,h,name to start from",
     )
-    parser.add_argument("--end", type=_moment, help="stop before this frame or time")
+    parser.add_argument(
+        "--both-ways", action="store_true", help="also track backwards from every box"
+    )
+    add_span(parser)
     add_tracker_choice(parser)
-    parser.add_argument("--out", type=Path, help="default: boxes.csv, numbered if that exists")
+    parser.add_argument(
+        "--out", type=Path, help="default: boxes.csv, numbered if that exists; - is standard output"
+    )
     parser.add_argument("--render", type=Path, help="also write a video with the boxes drawn")
     parser.add_argument("--crop", type=Path, help="also write a steadied video of each target")
     parser.add_argument("--mot", type=Path, help="also write MOT text; as a .zip, CVAT imports it")
     add_tracker_options(parser)
-
-
-def _unused_csv() -> Path:
-    names = (Path("boxes.csv" if n == 1 else f"boxes-{n}.csv") for n in count(1))
-    return next(path for path in names if not path.exists())
+    add_page_options(parser)
 
 
 def run(options: argparse.Namespace) -> None:
-    from followspot.jobs.track import Span, track_video
+    from followspot.footage.opening import open_footage
+    from followspot.jobs.span import Span
+    from followspot.jobs.track import TrackingJob
+    from followspot.outputs.claims import unused_csv
     from followspot.outputs.plan import OutputPlan
+    from followspot.tracks.cues import Cues
+    from followspot.tracks.doubts import DoubtFinder, summary
 
-    cues, settings = list(map(Cue.parse, options.box)), tracker_options(options)
-    targets, footage = count_targets(cues) or 1, open_footage(options.video)
-    if not cues:
-        require_screen()
-    out = options.out or _unused_csv()
-    plan = OutputPlan(out, options.render, options.mot, options.crop, targets)
-    plan.check([*footage.files(), *files_of(options.tracker, settings.get("weights"))])
+    cues = (Cues.read(options.boxes) if options.boxes else Cues()).adding(options.box)
+    span, settings = Span.of(options.start, options.end), tracker_options(options)
+    footage = open_footage(options.video, options.fps)
+    inputs = [*footage.files(), *files_of(options.tracker, settings.get("weights"))]
+    inputs += filter(None, [options.boxes])
     cv2.setNumThreads(0)  # its crops are small, and the decoder needs the cores
-    group = load_group(options.tracker, **settings)
-    start = time.perf_counter()
+    group, finder = load_group(options.tracker, **settings), DoubtFinder()
 
-    def ask(frame: Frame) -> list[Cue]:
-        nonlocal start
-        box = pick_box(frame.image)
-        print(f"Tracking --box {box}")
+    def ask(frame: Frame) -> Cues:
+        from followspot.annotate.commands import pick
+
+        picked = pick(frame, options.port, options.browser)
+        boxes = " ".join(f"--box {mark.box}" for mark in picked.in_order())
+        say([f"Tracking {boxes}"], options.out, options.mot)
+        plan.check(picked, inputs)
+        return picked
+
+    with ExitStack() as stack:
+        out = options.out or stack.enter_context(unused_csv())
+        plan = OutputPlan(out, options.render, options.mot, options.crop)
+        plan.check(cues, inputs)
+        given = cues if options.box or options.boxes else ask
+        job = stack.enter_context(TrackingJob(footage, group, given, span, options.both_ways))
         start = time.perf_counter()
-        return [Cue(box)]
-
-    outcome = track_video(footage, group, cues or ask, plan, Span(options.start, options.end))
-    speed = outcome.tracked / (time.perf_counter() - start)
-    print(f"Tracked {outcome.tracked} frames at {speed:.0f} fps.", *outcome.notes, sep="\n")
-    print(f"Wrote {', '.join(map(str, plan.paths))}")
+        outputs = stack.enter_context(plan.open(footage, job.cues))
+        outputs.tables.append(finder)
+        job.run(outputs)
+    speed, paths = job.tracked / (time.perf_counter() - start), plan.paths(job.cues)
+    lines = [f"Tracked {job.tracked} frames at {speed:.0f} fps.", *job.notes]
+    lines += [f"Wrote {', '.join(map(str, paths))}", *summary(finder.doubts, job.cues.names)]
+    say(lines, *paths)

@@ -1,14 +1,21 @@
-"""What `track` writes. Each output stays valid, wherever the run stops."""
+"""What is made from footage and tracks. Each output stays valid, wherever a run stops."""
 
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from followspot.footage.source import Frame
-from followspot.tracking.tracker import Estimate
-
-Estimates = dict[int, Estimate]  # by target
+from followspot.tracks.rows import Rows, Stamp
 
 
-class Output(Protocol):
-    def add(self, frame: Frame, estimates: Estimates) -> None: ...
+class RowOutput(Protocol):
+    def add(self, stamp: Stamp, rows: Rows) -> None: ...
 
-    def close(self) -> None: ...
+
+class FrameOutput(Protocol):
+    def add(self, frame: Frame, rows: Rows) -> None: ...
+
+
+@dataclass
+class Outputs:
+    tables: list[RowOutput] = field(default_factory=list)
+    videos: list[FrameOutput] = field(default_factory=list)
