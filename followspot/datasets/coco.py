@@ -1,5 +1,6 @@
 """Photos with objects, in COCO's instances format."""
 
+import math
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,15 +23,20 @@ def read_coco(annotations: Path, images: Path) -> tuple[list[Path], list[PhotoOb
     try:
         photos = {str(photo["id"]): images / photo["file_name"] for photo in content["images"]}
         objects = [
-            PhotoObject(
-                photos[str(item["image_id"])], Box(*map(float, item["bbox"])), _polygons(item)
-            )
+            PhotoObject(photos[str(item["image_id"])], _box(item), _polygons(item))
             for item in content["annotations"]
             if str(item.get("iscrowd")).lower() not in ("1", "1.0", "true")
         ]
     except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise InputError(f"cannot read {annotations} as COCO instances: {error!r}") from None
     return list(photos.values()), objects
+
+
+def _box(item: dict) -> Box:
+    box = Box(*map(float, item["bbox"]))
+    if not all(map(math.isfinite, box)):
+        raise ValueError(f"the bbox {box} is not finite")
+    return box
 
 
 def _polygons(item: dict) -> list[np.ndarray]:

@@ -1,5 +1,6 @@
 """A video's boxes as users have them: a row a frame, a CSV with a header, or MOT text."""
 
+import math
 import re
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -176,7 +177,7 @@ def _are_outlines(corners: np.ndarray) -> bool:
     """Each nearly fills its tightest rectangle, and the first column does not count frames."""
     sample = corners[:: 1 + len(corners) // 50].astype(np.float32)
     fills = [
-        cv2.contourArea(cv2.convexHull(points)) / max(np.prod(cv2.minAreaRect(points)[1]), 1e-6)
+        cv2.contourArea(cv2.convexHull(points)) / (math.prod(cv2.minAreaRect(points)[1]) + 1e-6)
         for points in sample
     ]
     first = corners[:, 0, 0]

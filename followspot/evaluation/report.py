@@ -1,6 +1,8 @@
 """One self-contained HTML page for a comparison."""
 
 import base64
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +18,7 @@ from followspot.evaluation.overlaps import frame_overlaps, outlines
 from followspot.evaluation.run import FAILURE, START, TRACKED, Run
 from followspot.evaluation.table import COLUMNS, cell, remarks, score_rows
 from followspot.evaluation.tallies import Tally
+from followspot.tracking.cores import available_cores
 
 LOST_OVERLAP, FAILURES_SHOWN = 0.1, 5
 PICTURE = np.array([480, 320])
@@ -58,6 +61,9 @@ def render_report(comparison: Comparison, summary: dict[str, dict[str, Any]]) ->
         )
         for tag in tagged[0]
     ]
+    with ThreadPoolExecutor(min(available_cores(), 8)) as threads:  # the pictures' decoding
+        panel = partial(_sequence_panel, comparison, summary=summary)
+        panels = list(threads.map(panel, range(len(sequences))))
     template = Path(__file__).with_name("report.html").read_text(encoding="utf-8")
     environment = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
     return environment.from_string(template).render(
@@ -67,7 +73,7 @@ def render_report(comparison: Comparison, summary: dict[str, dict[str, Any]]) ->
         remarks=remarks(summary),
         charts=[*charts, *_speed_chart(comparison)],
         attribute_charts=attribute_charts,
-        sequences=[_sequence_panel(comparison, index, summary) for index in range(len(sequences))],
+        sequences=panels,
     )
 
 

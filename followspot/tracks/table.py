@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import SupportsIndex
 
 import numpy as np
 
@@ -44,7 +45,7 @@ class Table:
     def __len__(self) -> int:
         return len(self.rows)
 
-    def error(self, index: int, problem: str) -> InputError:
+    def error(self, index: SupportsIndex, problem: str) -> InputError:
         """For the row at `index`."""
         return InputError(f"line {self.lines[index]} of {self.path}: {problem}")
 

@@ -84,3 +84,17 @@ def test_evaluate_compares_classes_and_notices_an_edit(mine, cli, tmp_path):
     mine.with_name("step_size.py").write_text("STEP = 2  # edited")
     cli(*command, "--workers", 1)
     assert (tmp_path / "replaced/Drift-1").exists()
+
+
+def test_a_worker_that_dies_ends_the_run_with_one_line(cli, tmp_path):
+    (tmp_path / "dies.py").write_text(
+        "import multiprocessing, os, time\n"
+        "class Dies:\n"
+        "    def init(self, frame, box):\n"
+        "        os._exit(1) if multiprocessing.parent_process() else time.sleep(0.5)\n"
+        "    def update(self, frame): ...\n"
+    )
+    for name in ("Boy", "Coke"):
+        miniatures.otb(tmp_path / "otb", name, miniatures.short_clip())
+    options = "--tracker", tmp_path / "dies.py:Dies", "--workers", 2, "--out", tmp_path / "out"
+    assert "a worker died" in cli.fails("evaluate", tmp_path / "otb", *options)
