@@ -1,6 +1,8 @@
 """Small video files whose frames say which they are."""
 
+import re
 from fractions import Fraction
+from itertools import product
 
 import av
 import numpy as np
@@ -47,8 +49,8 @@ def write(
     return path
 
 
-def remux(source, path, change=lambda packet: None, **muxing):
-    with av.open(source) as original, av.open(path, "w", container_options=muxing) as copy:
+def remux(source, path, change=lambda packet: None, format=None):
+    with av.open(source) as original, av.open(path, "w", format) as copy:
         streams = [copy.add_stream_from_template(stream) for stream in original.streams]
         for packet in original.demux():
             if packet.size:
@@ -70,4 +72,40 @@ def zero_packet(path, serial):
     data = path.read_bytes()
     start = data.index(packet, start)
     path.write_bytes(data[:start] + bytes(len(packet)) + data[start + len(packet) :])
+    return path
+
+
+def _golomb(*values):
+    return "".join(f"{value + 1:b}".zfill(2 * (value + 1).bit_length() - 1) for value in values)
+
+
+def _padded(bits):
+    bits += "0" * (-len(bits) % 8)
+    return int(bits, 2).to_bytes(len(bits) // 8)
+
+
+def _unit(kind, body):
+    return b"\0\0\0\1" + bytes([0x60 | kind]) + re.sub(b"\0\0(?=[\0-\3])", b"\0\0\3", body)
+
+
+def write_fields(path, length):
+    """Cards as H.264 with a picture for each field, as camcorders write it and x264 cannot.
+
+    Every macroblock is stored raw (I_PCM). The syntax is that of H.264's section 7.3.
+    """
+    timing = f"00001{1:032b}{50:032b}1" + "0000"
+    sequence = f"{77:08b}{0:08b}{30:08b}" + _golomb(0, 0, 2, 2) + "0" + _golomb(7, 1) + "00101"
+    picture = _golomb(0, 0) + "00" + _golomb(0, 0, 0) + "000" + _golomb(0, 0, 0) + "000"
+    headers = _unit(7, _padded(sequence + timing + "1")) + _unit(8, _padded(picture + "1"))
+    data = b""
+    for number, bottom in product(range(length), (0, 1)):
+        key = number % 10 == 0 and not bottom
+        bits = _golomb(0, 7, 0) + f"{number % 10:04b}1{bottom}"
+        bits += (_golomb(number // 10) + "00" if key else "0") + _golomb(0)
+        body = b""
+        for value in [*card(number)[0, ::16, 0]] * 2:
+            body += _padded(bits + _golomb(25)) + bytes([value] * 256 + [128] * 128)
+            bits = ""
+        data += headers * key + _unit(5 if key else 1, body + b"\x80")
+    path.write_bytes(data)
     return path

@@ -8,7 +8,8 @@ import cv2
 import numpy as np
 
 # The codes of ITU-T H.273, which FFmpeg uses too.
-RGB, BT709, UNSPECIFIED, BT601, BT2020, PQ, HLG = 0, 1, 2, 6, 9, 16, 18
+BT709, UNSPECIFIED, BT470, BT601, BT2020, PQ, HLG = 1, 2, 5, 6, 9, 16, 18
+MATRICES = (BT709, 4, BT470, BT601, 7, BT2020)  # those that FFmpeg converts
 LIMITED, FULL = 1, 2
 HDR_WHITE, HDR_PEAK = 203, 1000  # in cd/m², as in ITU-R BT.2408
 KNEE = 0.5  # the share of white above which highlights are compressed
@@ -29,7 +30,7 @@ class Colour(NamedTuple):
     def of(cls, frame: av.VideoFrame) -> Self:
         """The frame's tags, and what a player assumes where there are none."""
         matrix, primaries, transfer = frame.colorspace, frame.color_primaries, frame.color_trc
-        if matrix == UNSPECIFIED or (matrix == RGB and frame.format.name.startswith("yuv")):
+        if matrix not in MATRICES:
             matrix = BT709 if frame.width >= 1280 or frame.height > 576 else BT601
         if primaries in (0, UNSPECIFIED):
             primaries = BT2020 if matrix == BT2020 else BT709
@@ -41,20 +42,26 @@ class Colour(NamedTuple):
     def is_hdr(self) -> bool:
         return self.transfer in (PQ, HLG)
 
+    @property
+    def can_be_kept(self) -> bool:
+        """Whether the values can go into an ordinary video as they are."""
+        return not self.is_hdr and self.matrix in (BT709, BT601, BT470, BT2020)
+
     def tag(self, target: av.VideoFrame | av.VideoCodecContext) -> None:
         target.colorspace, target.color_range = self.matrix, self.range
         target.color_primaries, target.color_trc = self.primaries, self.transfer
 
 
 def tone_map(image: np.ndarray, colour: Colour) -> np.ndarray:
-    """From 8-bit HDR RGB to BT.709, in place."""
+    """From 8-bit HDR RGB to BT.709."""
+    shown = np.empty(image.shape, np.uint8)
     for top in range(0, len(image), STRIP):
-        strip = image[top : top + STRIP]
-        light = cv2.LUT(strip, _light(colour.transfer))
+        strip = slice(top, top + STRIP)
+        light = cv2.LUT(image[strip], _light(colour.transfer))
         if colour.primaries == BT2020:
             light = np.maximum(cv2.transform(light, BT2020_TO_BT709), 0)
-        strip[:] = cv2.LUT(cv2.convertScaleAbs(cv2.sqrt(light), alpha=255), _from_root())
-    return image
+        shown[strip] = cv2.LUT(cv2.convertScaleAbs(cv2.sqrt(light), alpha=255), _from_root())
+    return shown
 
 
 @cache

@@ -1,7 +1,7 @@
 """Opening a file or a stream with FFmpeg, and choosing its film."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 from itertools import islice
@@ -14,7 +14,6 @@ from followspot.errors import InputError
 from followspot.footage.source import DEFAULT_RATE
 from followspot.tracking.frames import check_size
 
-DECODING_THREADS = 3  # each holds frames
 NOT_FILM = Disposition.attached_pic | Disposition.timed_thumbnails
 GLANCE = 60  # packets, in which a film shows more than one picture
 HIGHEST_PLAIN_RATE = 240  # above it, FFmpeg's guess is often just the unit of the timestamps
@@ -73,24 +72,3 @@ def packets_of(container: InputContainer, track: av.stream.Stream) -> Iterator[a
         if other.index != track.index:
             other.discard = Discard.all
     return (packet for packet in container.demux(track) if packet.size)
-
-
-def decode(
-    film: av.VideoStream, packets: Iterable[av.Packet], live: bool = False
-) -> Iterator[av.VideoFrame | None]:
-    """The frames in showing order, with None where a packet was refused."""
-    decoder = film.codec_context
-    decoder.thread_type = "SLICE" if live else "AUTO"  # frame threads would add delay
-    decoder.thread_count = DECODING_THREADS
-    for packet in packets:
-        try:
-            yield from decoder.decode(packet)
-        except av.FFmpegError:
-            yield None
-    with suppress(av.FFmpegError):
-        yield from decoder.decode(None)
-
-
-def is_whole(frame: av.VideoFrame) -> bool:
-    """False if the decoder had to make up some of the picture."""
-    return not (frame.is_corrupt or frame.decode_error_flags)

@@ -47,9 +47,10 @@ def fit(image: np.ndarray, width: int, height: int, aspect: float = 1.0) -> np.n
     own_width, own_height = image.shape[1] * aspect, image.shape[0]
     zoom = min(width / own_width, height / own_height)
     inner = max(round(own_width * zoom), 1), max(round(own_height * zoom), 1)
-    image = cv2.resize(image, inner, interpolation=cv2.INTER_AREA if zoom < 1 else cv2.INTER_LINEAR)
-    if inner == (width, height):
-        return image
+    method = cv2.INTER_AREA if zoom < 0.75 else cv2.INTER_LINEAR
+    if width - inner[0] < 2 and height - inner[1] < 2:
+        return cv2.resize(image, (width, height), interpolation=method)
+    image = cv2.resize(image, inner, interpolation=method)
     left, top = (width - inner[0]) // 2, (height - inner[1]) // 2
     right, bottom = width - inner[0] - left, height - inner[1] - top
     return cv2.copyMakeBorder(image, top, bottom, left, right, cv2.BORDER_CONSTANT)

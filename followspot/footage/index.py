@@ -7,12 +7,13 @@ from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from fractions import Fraction
+from operator import attrgetter
 from typing import NamedTuple
 
 import av
 from av.container import InputContainer
 
-from followspot.footage.clock import Clock
+from followspot.footage.clock import LONGEST_GAP, Clock
 from followspot.footage.container import has_timestamps, may_jump, packets_of
 
 REORDER = 16  # the most frames that a codec holds back
@@ -20,6 +21,7 @@ BATCH = 32  # packets read at a time
 HIDDEN, PENDING = -1, -2  # in place of a packet's frame number
 DECODING_STAMPS = ("avi", "mpeg")  # formats that stamp frames only, or surely only, as they decode
 PROGRESSIVE = (0, 1)  # FFmpeg's field orders: unknown and progressive
+POSITION = attrgetter("position")
 
 
 class Keyframe(NamedTuple):
@@ -115,15 +117,17 @@ class Index:
     def place(self, position: int | None, stamp: float) -> float | None:
         """The time of another track's packet, or None if it lies outside its part's frames."""
         self.has(0)
-        which = 0
+        which, end = 0, math.inf
         if self.may_jump and position is not None:
-            self._read_until(
-                lambda: bool(self.keyframes) and self.keyframes[-1].position > position
-            )
-            which = max(bisect_right(self.parts, position, key=lambda part: part.position) - 1, 0)
+            self._read_until(lambda: self.keyframes[-1].position > position)
+            which = max(bisect_right(self.parts, position, key=POSITION) - 1, 0)
+            later = bisect_right(self.keyframes, position, key=POSITION)
+            near = self.keyframe_numbers[later] if later < len(self.keyframe_numbers) else math.inf
+            end = self.times[int(min(near, len(self.times) - 1))] + LONGEST_GAP
+        if which + 1 < len(self.parts):
+            end = min(end, self.parts[which + 1].time)
         time = stamp + self.parts[which].offset
-        overruns = which + 1 < len(self.parts) and time >= self.parts[which + 1].time
-        return None if overruns else time
+        return time if time < end else None
 
     def _read_until(self, enough: Callable[[], bool]) -> None:
         while not (self.complete or enough()):
@@ -143,6 +147,8 @@ class Index:
 
     def _add(self, packet: av.Packet) -> None:
         serial, key = len(self.numbers), packet.is_keyframe
+        if not serial and (entries := packet.stream.index_entries):  # a damaged one looks like none
+            key |= entries[0].is_keyframe and entries[0].timestamp in (packet.pts, packet.dts)
         if not (key or self.first_stamp is not None) or not self.is_frame(packet):
             self.numbers.append(HIDDEN)
             return

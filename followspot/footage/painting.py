@@ -42,18 +42,17 @@ class Painter:
         windows: Iterable[Window],
         paint: Callable[[np.ndarray], object] | None,
     ) -> av.VideoFrame:
-        frame = picture.converter.yuv(picture.stored) if isinstance(picture, Picture) else None
-        if frame is not None:
-            self.colour = self.colour or Colour.of(frame)
-        if frame is None or Colour.of(frame) != self.colour:
-            image = whole(picture).copy()
-            if paint:
-                paint(image)
-            return self.from_rgb(image)
-        assert isinstance(picture, Picture)
+        if isinstance(picture, Picture) and picture.colour.can_be_kept:
+            self.colour = self.colour or picture.colour
+            if self.colour == picture.colour:
+                frame = picture.yuv()
+                if paint:
+                    self._paint(picture, _merged(windows, frame.width, frame.height), paint, frame)
+                return frame
+        image = whole(picture)
         if paint:
-            self._paint(picture, _merged(windows, frame.width, frame.height), paint, frame)
-        return frame
+            paint(image := image.copy())  # a tracker may still hold the picture
+        return self.from_rgb(image)
 
     def _paint(
         self,

@@ -10,6 +10,7 @@ import numpy as np
 from av.video.reformatter import VideoReformatter
 
 from followspot.footage.colour import Colour, tone_map
+from followspot.footage.decoding import Decoded
 from followspot.footage.geometry import Orientation, fit
 from followspot.tracking.frames import LazyImage, Window, check_size, scaled
 from followspot.tracking.levels import Levels
@@ -46,71 +47,74 @@ def deep_values(frame: av.VideoFrame) -> np.ndarray:
     return values
 
 
-class Picture(LazyImage):
-    """A decoded frame. Converting all of it costs more than tracking does, so it stays lazy."""
-
-    def __init__(self, stored: av.VideoFrame, converter: "Converter") -> None:
-        super().__init__(*converter.shown, partial(converter.window, stored))
-        self.stored, self.converter = stored, converter
-
-
 class Converter:
     """Every frame gets the size and the orientation of the first."""
 
-    def __init__(
-        self, first: av.VideoFrame, aspect: float, label: str, levels: Levels | None = None
-    ) -> None:
-        matrix = first.side_data.get("DISPLAYMATRIX")
+    def __init__(self, first: Decoded, label: str, levels: Levels | None = None) -> None:
+        matrix = first.frame.side_data.get("DISPLAYMATRIX")
         self.orientation = Orientation.of(bytes(matrix)) if matrix else Orientation()
-        self.aspect, self.label, self.levels = aspect, label, levels
-        self.size = max(round(first.width * aspect), 1), first.height  # before it is turned
-        self.shown = self.orientation.size(*self.size)
+        self.label, self.levels = label, levels
+        self.size = first.square_size  # before it is turned
         check_size(*self.size, label)
         self.reformatter, self.lock = VideoReformatter(), threading.Lock()
 
-    def picture(self, frame: av.VideoFrame) -> LazyImage:
+    @property
+    def shown(self) -> tuple[int, int]:
+        return self.orientation.size(*self.size)
+
+    def picture(self, decoded: Decoded) -> LazyImage:
+        frame = decoded.frame
         check_size(frame.width, frame.height, f"a frame of {self.label}")
-        even = not (frame.width % 2 or frame.height % 2)
-        if even and (frame.width, frame.height) == self.size and _planar(frame.format.name):
-            return Picture(frame, self)
-        once = cache(partial(self._whole, frame))
-        return LazyImage(*self.shown, lambda window: once()[window])
+        colour, even = Colour.of(frame), not (frame.width % 2 or frame.height % 2)
+        if even and self._fits(decoded) and _planar(frame.format.name):
+            return Picture(frame, colour, self)
+        return LazyImage(*self.shown, partial(self._whole, decoded, colour), by_windows=False)
 
-    def window(self, frame: av.VideoFrame, window: Window) -> np.ndarray:
+    def window(self, frame: av.VideoFrame, colour: Colour, window: Window) -> np.ndarray:
         rows, columns = self.orientation.stored(window, *self.shown)
-        return self.orientation.show(self._rgb(_cut(frame, rows, columns), Colour.of(frame)))
+        return self.orientation.show(self._rgb(_cut(frame, rows, columns), colour))
 
-    def yuv(self, frame: av.VideoFrame) -> av.VideoFrame | None:
-        """An upright yuv420p copy of a Picture's frame, unless it has to be tone-mapped."""
-        if (colour := Colour.of(frame)).is_hdr:
-            return None
-        copy = av.VideoFrame(*self.shown, "yuv420p")
-        colour.tag(copy)
-        for source, target in zip(_values(frame), planes_of(copy), strict=True):
-            values = self.orientation.show(_eight_bits(source, frame))
-            if values.shape != target.shape:
-                values = cv2.resize(values, target.shape[::-1], interpolation=cv2.INTER_AREA)
-            target[:] = values
-        return copy
+    def _fits(self, decoded: Decoded) -> bool:
+        return (decoded.frame.width, decoded.frame.height) == decoded.square_size == self.size
 
-    def _whole(self, frame: av.VideoFrame) -> np.ndarray:
+    def _whole(self, decoded: Decoded, colour: Colour, window: Window) -> np.ndarray:
+        frame = decoded.frame
         if is_deep(frame.format):
             values = deep_values(frame)
             self.levels = self.levels or Levels.of([values])
             image = scaled(values, self.levels).whole()
         else:
-            image = self._rgb(frame, Colour.of(frame))
-        if (frame.width, frame.height) != self.size:
-            image = fit(image, *self.size, self.aspect)
-        return self.orientation.show(image)
+            image = self._rgb(frame, colour)
+        if not self._fits(decoded):
+            image = fit(image, *self.size, decoded.aspect)
+        return self.orientation.show(image)[window]
 
     def _rgb(self, frame: av.VideoFrame, colour: Colour) -> np.ndarray:
-        if frame.format.name.startswith(("yuv", "nv", "uyvy", "yuyv")):
-            colour.tag(frame)
         with self.lock:
+            if frame.format.name.startswith(("yuv", "nv", "uyvy", "yuyv")):
+                colour.tag(frame)
             rgb = self.reformatter.reformat(frame, format="rgb24", threads=1)
         image: np.ndarray = rgb.to_ndarray()
-        return tone_map(image.copy(), colour) if colour.is_hdr else image
+        return tone_map(image, colour) if colour.is_hdr else image
+
+
+class Picture(LazyImage):
+    """A decoded frame. Converting all of it costs more than tracking does, so it stays lazy."""
+
+    def __init__(self, stored: av.VideoFrame, colour: Colour, converter: Converter) -> None:
+        super().__init__(*converter.shown, partial(converter.window, stored, colour))
+        self.stored, self.colour, self.orientation = stored, colour, converter.orientation
+
+    def yuv(self) -> av.VideoFrame:
+        """An upright yuv420p copy, which is not tone-mapped."""
+        copy = av.VideoFrame(self.shape[1], self.shape[0], "yuv420p")
+        self.colour.tag(copy)
+        for source, target in zip(_values(self.stored), planes_of(copy), strict=True):
+            values = self.orientation.show(_eight_bits(source, self.stored))
+            if values.shape != target.shape:
+                values = cv2.resize(values, target.shape[::-1], interpolation=cv2.INTER_AREA)
+            target[:] = values
+        return copy
 
 
 def _depth(frame: av.VideoFrame) -> int:

@@ -9,14 +9,17 @@ from itertools import chain
 import av
 from av.container import InputContainer
 
-from followspot.footage.container import decode, has_timestamps, is_whole, may_jump, packets_of
+from followspot.footage.container import has_timestamps, may_jump, packets_of
+from followspot.footage.decoding import Decoded, decode
 from followspot.footage.deinterlacing import deinterlaced
 from followspot.footage.index import HIDDEN, REORDER, Index, Keyframe
+
+RUN_UP = 16_384  # bytes before a keyframe, in which the demuxer finds where packets begin
 
 
 def read_from(
     container: InputContainer, track: int, index: Index, which: int
-) -> Generator[av.VideoFrame, None, None]:
+) -> Generator[Decoded, None, None]:
     """The whole frames from keyframe `which` on, each with its number as its `pts`.
 
     There is none if the seek fails. It closes the container.
@@ -30,7 +33,7 @@ def read_from(
         else:
             number, packets = 0, _with_serials(packets_of(container, film), 0)
         frames = _numbered(filter(None, decode(film, packets)), index, number)
-        yield from deinterlaced(filter(is_whole, frames))
+        yield from deinterlaced(decoded for decoded in frames if decoded.is_whole)
 
 
 def _seek(
@@ -39,7 +42,7 @@ def _seek(
     stamps = [stamp for stamp in (keyframe.pts, keyframe.dts) if stamp is not None]
     by_bytes = may_jump(container) or not has_timestamps(container) or not stamps
     if by_bytes:
-        container.seek(keyframe.position, unsupported_byte_offset=True)
+        container.seek(max(keyframe.position - RUN_UP, 0), unsupported_byte_offset=True)
     else:
         container.seek(min(stamps), stream=film)
     packets = packets_of(container, film)
@@ -59,24 +62,22 @@ def _with_serials(packets: Iterable[av.Packet], first: int) -> Iterator[av.Packe
             yield packet
 
 
-def _numbered(
-    frames: Iterable[av.VideoFrame], index: Index, expected: int
-) -> Iterator[av.VideoFrame]:
+def _numbered(frames: Iterable[Decoded], index: Index, expected: int) -> Iterator[Decoded]:
     """The decoder's order holds, even against the file's timestamps.
 
     So at a gap in the numbers, frames wait until it is filled or proves to be damage.
     """
-    held: deque[av.VideoFrame] = deque()
+    held: deque[Decoded] = deque()
     numbers: list[int] = []
-    for frame in chain(frames, [None]):
-        if frame is not None:
-            number = HIDDEN if frame.pts is None else index.number_of(frame.pts)
+    for decoded in chain(frames, [None]):
+        if decoded:
+            serial = decoded.frame.pts
+            number = HIDDEN if serial is None else index.number_of(serial)
             if number < expected or number in numbers:
                 continue
-            held.append(frame)
+            held.append(decoded)
             heapq.heappush(numbers, number)
-        while held and (numbers[0] == expected or len(held) > REORDER or frame is None):
-            ready = held.popleft()
-            ready.pts = number = heapq.heappop(numbers)
+        while held and (numbers[0] == expected or len(held) > REORDER or not decoded):
+            number = held[0].frame.pts = heapq.heappop(numbers)
             expected = number + 1
-            yield ready
+            yield held.popleft()

@@ -97,6 +97,13 @@ class ImageFiles(Stills):
     def files(self) -> list[Path]:
         return [self.paths[number] for number in range(self.count)]
 
+    @property
+    def notes(self) -> list[str]:
+        notes = super().notes
+        if self.damage:
+            notes[-1] += f" The first is {self.paths[min(self.damage)]}."
+        return notes
+
     def _read(self, number: int) -> np.ndarray | None:
         try:
             return images.read_frame(self.paths[number])

@@ -1,10 +1,11 @@
 """URLs and pipes, which are played once, from their beginning."""
 
+import errno
 import re
-import time
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack
 from fractions import Fraction
+from time import monotonic
 
 import av
 from av.container import InputContainer
@@ -12,14 +13,13 @@ from av.container import InputContainer
 from followspot.errors import InputError
 from followspot.footage.clock import Clock
 from followspot.footage.container import (
-    decode,
     films,
     frame_rate,
     has_timestamps,
-    is_whole,
     may_jump,
     packets_of,
 )
+from followspot.footage.decoding import Decoded, decode
 from followspot.footage.deinterlacing import deinterlaced
 from followspot.footage.live import freshest
 from followspot.footage.pictures import Converter
@@ -66,11 +66,10 @@ class Stream(Footage):
     def frames(self, start: Moment = BEGINNING) -> Generator[Frame, None, None]:
         count, last = 0, None
         with self.container:
-            aspect = float(self.film.sample_aspect_ratio or 1)
             for stored, seconds in self._timed():
                 if stored is not None:
                     if last is None:
-                        converter = Converter(stored, aspect, self.label)
+                        converter = Converter(stored, self.label)
                     last = stored
                 assert last is not None
                 if start.reached(count, seconds):
@@ -85,13 +84,14 @@ class Stream(Footage):
     def ahead(self, start: Moment) -> Generator[Frame, None, None]:
         return freshest(self.frames(start)) if self.live else super().ahead(start)
 
-    def _timed(self) -> Iterator[tuple[av.VideoFrame | None, float]]:
+    def _timed(self) -> Iterator[tuple[Decoded | None, float]]:
         """From the first whole frame on, with None for a damaged one."""
         unit, restarts = float(self.film.time_base), self.live or may_jump(self.container)
-        for frame in deinterlaced(self._whole_frames()):
-            stamp = frame.pts * unit if self.stamped and frame.pts is not None else None
+        for decoded in deinterlaced(self._whole_frames()):
+            pts = decoded.frame.pts
+            stamp = pts * unit if self.stamped and pts is not None else None
             if self.by_arrival:
-                stamp = time.monotonic()
+                stamp = monotonic()
             before, refused, self.refused = self.clock.stamp, self.refused, 0
             if stamp is not None and before is not None:
                 if (restarts or stamp < before) and self.clock.jumps(stamp - before):
@@ -100,13 +100,15 @@ class Stream(Footage):
                     refused = min(refused, round((stamp - before) / self.clock.interval) - 1)
             for _ in range(refused if self.clock.time >= 0 else 0):
                 yield None, self.clock.tick(None)
-            yield frame, self.clock.tick(stamp)
+            yield decoded, self.clock.tick(stamp)
 
-    def _whole_frames(self) -> Iterator[av.VideoFrame]:
-        for frame in decode(self.film, self._packets(), self.live):
-            if frame is not None and is_whole(frame):
-                frame.pts = frame.best_effort_timestamp
-                yield frame
+    def _whole_frames(self) -> Iterator[Decoded]:
+        by_dts = self.container.format.name == "avi"
+        for decoded in decode(self.film, self._packets(), self.live):
+            if decoded and decoded.is_whole:
+                frame = decoded.frame
+                frame.pts = frame.dts if by_dts else frame.best_effort_timestamp
+                yield decoded
             else:
                 self.refused += 1
 
@@ -126,4 +128,6 @@ def _is_live(container: InputContainer, film: av.VideoStream) -> bool:
 def _cause(error: av.FFmpegError) -> str:
     if isinstance(error, av.error.ExitError | av.error.TimeoutError):
         return f"it was silent for {TIMEOUT} s"
+    if error.errno == errno.EIO:
+        return "the connection failed or was lost"
     return CAUSES.get(type(error), error.strerror)

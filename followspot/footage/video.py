@@ -20,6 +20,7 @@ from followspot.footage.container import (
     may_jump,
     open_file,
 )
+from followspot.footage.decoding import Decoded
 from followspot.footage.index import Index
 from followspot.footage.pictures import Converter, deep_values, is_deep
 from followspot.footage.reading import read_from
@@ -53,7 +54,6 @@ class Video(Footage):
             on_failure.pop_all()
         super().__init__(str(path), fps or frame_rate(film))
         self.track, self.expected_length = film.index, film.frames or None
-        self.aspect = float(film.sample_aspect_ratio or 1)
         self.deep = is_deep(film.codec_context.format)
         self.stated_duration = 0.0 if fps else _stated_duration(container, film)
         self.index = Index(container, film, self.rate, restamp=fps is not None)
@@ -95,13 +95,13 @@ class Video(Footage):
         converter = self._converter(good)
         with closing(rest):
             for stored in chain([good], rest, [None]):
-                while stored is None or number < stored.pts:
+                while stored is None or number < stored.frame.pts:
                     if self.lacks(number):
                         return
                     yield self._damaged(converter.picture(good), self.index.times[number], number)
                     number += 1
                 good = stored
-                if stored.pts == number:
+                if stored.frame.pts == number:
                     yield Frame(converter.picture(stored), self.index.times[number], number)
                     number += 1
 
@@ -165,9 +165,7 @@ class Video(Footage):
         self._converter()
         return min(max(budget // self.frame_bytes, 2), MOST_HELD)
 
-    def _decode_towards(
-        self, number: int
-    ) -> tuple[av.VideoFrame, Generator[av.VideoFrame, None, None]]:
+    def _decode_towards(self, number: int) -> tuple[Decoded, Generator[Decoded, None, None]]:
         """A whole frame that is no later than `number`, if there is one, and those after it."""
         if number:
             self._converter()
@@ -175,27 +173,27 @@ class Video(Footage):
         while True:
             frames = read_from(self._open(), self.track, self.index, which)
             first = next(frames, None)
-            if first is not None and (not which or first.pts <= number - self.lead):
+            if first is not None and (not which or first.frame.pts <= number - self.lead):
                 return first, frames
             frames.close()
             if not which:
                 raise self._undecodable()
             which, step = max(which - step, 0), 2 * step
 
-    def _converter(self, first: av.VideoFrame | None = None) -> Converter:
+    def _converter(self, first: Decoded | None = None) -> Converter:
         if self.converter is None:
             if first is None:
                 first, rest = self._decode_towards(0)
                 rest.close()
-            self.frame_bytes = sum(plane.buffer_size for plane in first.planes)
+            self.frame_bytes = sum(plane.buffer_size for plane in first.frame.planes)
             self.lead = int(self.index.interlaced)
             levels = Levels.of(self._samples(first)) if self.deep else None
-            self.converter = Converter(first, self.aspect, self.label, levels)
+            self.converter = Converter(first, self.label, levels)
         return self.converter
 
-    def _samples(self, first: av.VideoFrame) -> Generator[np.ndarray, None, None]:
+    def _samples(self, first: Decoded) -> Generator[np.ndarray, None, None]:
         """Frames from all over the file, found by time, as that needs no index."""
-        yield deep_values(first)
+        yield deep_values(first.frame)
         with self._open() as container:
             film, begin = container.streams[self.track], container.start_time or 0
             for share in np.linspace(0, 1, SAMPLES)[1:]:

@@ -24,8 +24,15 @@ def check_size(width: int, height: int, what: object = "the frame") -> None:
 class LazyImage:
     """`convert` gives the RGB pixels of a window, whose top left is a multiple of ALIGNMENT."""
 
-    def __init__(self, width: int, height: int, convert: Callable[[Window], np.ndarray]) -> None:
+    def __init__(
+        self,
+        width: int,
+        height: int,
+        convert: Callable[[Window], np.ndarray],
+        by_windows: bool = True,
+    ) -> None:
         self.shape, self.convert = (height, width, 3), convert
+        self.by_windows = by_windows  # else a window costs as much as the whole
         self.pixels = np.empty(self.shape, np.uint8)
         self.ready: list[tuple[int, int, int, int]] = []
 
@@ -39,7 +46,8 @@ class LazyImage:
         for done in self.ready:
             if done[0] <= left and done[1] <= top and right <= done[2] and bottom <= done[3]:
                 return self.pixels
-        if 2 * (right - left) * (bottom - top) > width * height or len(self.ready) > 8:
+        large = 2 * (right - left) * (bottom - top) > width * height
+        if large or len(self.ready) > 8 or not self.by_windows:
             return self.whole()
         window = np.s_[top:bottom, left:right]
         self.pixels[window] = self.convert(window)

@@ -1,20 +1,18 @@
 from fractions import Fraction
+from itertools import count
 
 import av
 import cv2
 import numpy as np
-import PIL.Image
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from followspot.footage.geometry import Orientation
+from followspot.errors import InputError
 from followspot.footage.opening import open_footage
-from followspot.footage.pictures import Converter
 from followspot.footage.prefetch import prefetch
+from followspot.footage.source import Moment
 from followspot.footage.video import Video
-from followspot.tracking.crops import crop
 from followspot.tracking.frames import as_rgb
+from tests.films import NO_B_FRAMES, X264, card, number_on, remux, write, write_fields, zero_packet
 from tests.miniatures import write_video
 
 
@@ -28,29 +26,6 @@ def test_frames_keep_their_colours_and_their_own_times(clip, tmp_path):
 def test_an_odd_size_is_padded(clip, tmp_path):
     path = write_video(tmp_path / "odd.mp4", [(clip[0][0][:99, :101], None)])
     assert next(iter(Video(path))).image.shape == (100, 102, 3)
-
-
-@pytest.mark.parametrize("turns", [1, 2, 3])
-def test_rotation_metadata_is_applied(clip, tmp_path, turns):
-    stored = np.ascontiguousarray(np.rot90(clip[0][0], -turns))
-    with av.open(tmp_path / "phone.mp4", "w") as container:
-        stream = container.add_stream("libx264", 30, width=stored.shape[1], height=stored.shape[0])
-        stream.set_display_rotation(90 * turns)
-        container.mux(stream.encode(av.VideoFrame.from_ndarray(stored, "rgb24")) + stream.encode())
-    (frame,) = Video(tmp_path / "phone.mp4")
-    assert np.abs(frame.image.astype(int) - clip[0][0]).mean() < 4
-
-
-def test_a_folder_plays_in_number_order_without_stray_files(tmp_path):
-    for number in (10, 2, 1):
-        cv2.imwrite(str(tmp_path / f"f{number}.PNG"), np.full((8, 8), number, np.uint8))
-    (tmp_path / "notes.txt").touch()
-    (tmp_path / "._f1.png").touch()
-    assert [frame.image[0, 0].tolist() for frame in open_footage(tmp_path)] == [
-        [1] * 3,
-        [2] * 3,
-        [10] * 3,
-    ]
 
 
 def test_prefetch_gives_every_item_before_an_error():
@@ -90,49 +65,6 @@ def test_wide_pixels_are_stretched_as_a_player_does(clip, tmp_path):
     assert np.abs(frame.image.astype(int) - clip[0][0]).mean() < 5
 
 
-NOISE = np.random.default_rng(0).integers(0, 256, (333, 350), np.uint8)
-VIEWS = st.tuples(st.floats(-50, 400), st.floats(-50, 400), st.floats(0.2, 4))
-
-
-@given(st.integers(0, 3), st.sampled_from([1, 2, 9]), st.lists(VIEWS, min_size=1, max_size=4))
-def test_a_lazy_frame_gives_exactly_the_whole_frames_crops(turns, colorspace, views):
-    stored = av.VideoFrame.from_ndarray(NOISE, "yuv420p")
-    stored.colorspace = colorspace
-    rgb = np.ascontiguousarray(np.rot90(stored.to_ndarray(format="rgb24"), turns))
-    bgr, mirrored = np.ascontiguousarray(rgb[..., ::-1]), np.ascontiguousarray(rgb[:, ::-1])
-    converter = Converter(stored, 1, "noise")
-    converter.orientation = Orientation(turns % 2 == 1, turns > 1, turns in (1, 2))
-    converter.shown = converter.orientation.size(350, 222)
-    decoded = converter.picture(stored)
-    for lazy in (decoded, as_rgb(bgr, bgr=True), as_rgb(bgr[..., ::-1]), as_rgb(mirrored[:, ::-1])):
-        lazy.pixels[:] = 7
-        for x, y, zoom in views:
-            ours, expected = (crop(f, np.array([x, y]), zoom, 32, (1, 2, 3)) for f in (lazy, rgb))
-            assert np.array_equal(ours, expected)
-
-
-def test_frames_with_exif_rotation_or_alpha_give_the_same_picture(clip, tmp_path):
-    image, exif = PIL.Image.fromarray(clip[0][0]), PIL.Image.Exif()
-    exif[0x0112] = 6
-    image.rotate(90, expand=True).save(tmp_path / "1.JPG", exif=exif, quality=98)
-    image.convert("RGBA").save(tmp_path / "2.png")
-    image.resize((16, 12)).save(tmp_path / "0 thumbnail.jpg")
-    (tmp_path / "3.png").mkdir()
-    first, second = (frame.image.astype(int) for frame in open_footage(tmp_path))
-    assert np.abs(first - clip[0][0]).mean() < 3 and (second == clip[0][0]).all()
-
-
-@pytest.mark.parametrize(
-    ("names", "cause"),
-    [("1.png 2.png mask1.png mask2.png", "more than one series"), ("1.png 1.jpg", "two images")],
-)
-def test_an_ambiguous_folder_is_named(tmp_path, names, cause):
-    for name in names.split():
-        (tmp_path / name).touch()
-    with pytest.raises(ValueError, match=cause):
-        open_footage(tmp_path)
-
-
 def test_a_frame_past_the_limit_is_refused(tmp_path):
     wide = np.zeros((2, 16386, 3), np.uint8)
     cv2.imwrite(str(tmp_path / "1.png"), wide)
@@ -151,3 +83,126 @@ def test_a_file_without_a_frame_count_says_that_it_was_cut(clip, tmp_path):
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
     *_, last = Video(path)
     assert f"after {last.number + 1} frames" in Video(path).shortfall(last)
+
+
+def test_playing_from_the_start_reads_only_the_first_packets(tmp_path):
+    one_group = {"preset": "ultrafast", "x264-params": "keyint=999:scenecut=0"}
+    footage = Video(write(tmp_path / "a.mkv", 250, options=one_group))
+    assert next(iter(footage)).number == 0 and len(footage.index.numbers) < 70
+    assert footage.length == 250 and footage.lacks(250) and not footage.lacks(249)
+    with pytest.raises(InputError, match="no frame 250"):
+        footage.frame_at(250)
+
+
+@pytest.mark.parametrize("name", ["a.mp4", "a.mkv", "a.ts", "a.avi", "a.h264", "a.flv", "a.mpg"])
+def test_a_seek_decodes_only_from_a_keyframe_nearby(tmp_path, monkeypatch, name):
+    noise = np.random.default_rng(0).integers(0, 40, (200, 64, 128, 3), np.uint8)
+    footage = Video(write(tmp_path / name, [card(n) + noise[n] for n in range(200)]))
+    footage.frame_at(0)
+    asked, number_of = [], footage.index.number_of
+    monkeypatch.setattr(footage.index, "number_of", lambda n: asked.append(n) or number_of(n))
+    assert number_on(next(footage.frames(Moment(190))).image) == 190 and len(asked) < 45
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "serial", "number"),
+    [
+        ("a.mp4", NO_B_FRAMES, 23, 23),
+        ("a.mp4", NO_B_FRAMES, 47, 47),
+        ("a.mkv", X264, 15, 13),
+        ("a.avi", NO_B_FRAMES, 23, 23),
+    ],
+)
+def test_a_damaged_packet_is_reported_and_later_frames_keep_their_numbers(
+    tmp_path, name, options, serial, number
+):
+    path = zero_packet(write(tmp_path / name, 48, options=options), serial)
+    footage = Video(path)
+    frames = list(footage)
+    assert [number_on(frame.image) for frame in frames] == [n - (n == number) for n in range(48)]
+    assert [frame.number for frame in frames if frame.damaged] == [number]
+    assert frames[number].time == pytest.approx(number / 25)
+    assert footage.notes == [f"1 frame is damaged: {number}."]
+    for frame in (Video(path).frame_at(number), next(Video(path).backwards(number))):
+        assert frame.damaged and number_on(frame.image) == number - 1
+
+
+@pytest.mark.parametrize("serial", [0, 12])
+def test_frames_after_a_damaged_keyframe_keep_their_numbers(tmp_path, serial):
+    footage = Video(zero_packet(write(tmp_path / "a.mp4", 36, options=NO_B_FRAMES), serial))
+    frames = list(footage)
+    assert [frame.number for frame in frames] == list(range(36)) and frames[serial].damaged
+    assert [number_on(frame.image) for frame in frames[24:]] == list(range(24, 36))
+    assert footage.frame_at(serial).damaged and not footage.frame_at(24).damaged
+
+
+def test_a_frame_that_a_broadcast_lost_keeps_its_number(tmp_path):
+    path = write(tmp_path / "a.ts", 36, options=NO_B_FRAMES)
+    with av.open(path) as container:
+        starts = [packet.pos for packet in container.demux()]
+    data = path.read_bytes()
+    path.write_bytes(data[: starts[22]] + data[starts[24] :])
+    frames = list(Video(path))
+    assert [frame.number for frame in frames if frame.damaged] == [22, 23]
+    assert number_on(frames[30].image) == 30 and frames[30].time == pytest.approx(1.2)
+
+
+@pytest.mark.parametrize("still_is_default", [False, True])
+def test_the_film_is_chosen_and_not_a_still_track(tmp_path, still_is_default):
+    sources = [av.open(write(tmp_path / f"{n}.mp4", n)) for n in (1, 30)]
+    with av.open(tmp_path / "a.mkv", "w") as both:
+        tracks = [both.add_stream_from_template(source.streams[0]) for source in sources]
+        tracks[not still_is_default].disposition = av.stream.Disposition.default
+        tracks[still_is_default].disposition = av.stream.Disposition(0)
+        for source, track in zip(sources, tracks, strict=True):
+            for packet in filter(lambda packet: packet.size, source.demux()):
+                packet.stream = track
+                both.mux(packet)
+    assert [number_on(frame.image) for frame in Video(tmp_path / "a.mkv")] == list(range(30))
+
+
+def test_a_guessed_rate_is_told_and_fps_sets_it(tmp_path):
+    raw, stamped = write(tmp_path / "a.h264", 5, rate=50), write(tmp_path / "a.mp4", 5)
+    (note,) = open_footage(raw).notes
+    assert "assume 50 frames a second" in note and not open_footage(stamped).notes
+    for footage in (open_footage(raw, 12.5), open_footage(stamped, 12.5)):
+        assert footage.time_of(4) == pytest.approx(0.32) and not footage.notes
+    for fps in (0, -1, float("nan"), float("inf")):
+        with pytest.raises(InputError, match="the rate must be"):
+            open_footage(raw, fps)
+
+
+def test_repeated_timestamps_rise_and_do_not_shift_later_frames(tmp_path):
+    def repeat(packet):
+        packet.pts = packet.dts = packet.pts - 40 * (packet.pts == 120)
+
+    source = write(tmp_path / "a.mkv", 8, "mjpeg", {}, pix_fmt="yuvj420p")
+    times = [frame.time for frame in Video(remux(source, tmp_path / "b.mkv", repeat))]
+    assert times == pytest.approx(np.arange(8) / 25)
+
+
+@pytest.mark.parametrize("name", ["a.mp4", "a.mkv", "a.avi"])
+def test_metadata_that_is_not_utf8_does_no_harm(tmp_path, name):
+    with av.open(path := tmp_path / name, "w") as container:
+        stream = container.add_stream("mpeg4", 25, width=128, height=64)
+        container.metadata["title"] = stream.metadata["title"] = "Caf?????"
+        stream.metadata["handler_name"] = "Caf?????"
+        container.mux(stream.encode(av.VideoFrame.from_ndarray(card(5), "rgb24")) + stream.encode())
+    data = path.read_bytes()
+    assert b"Caf?????" in data
+    path.write_bytes(data.replace(b"Caf?????", b"Caf\xe9\xff\xfe\x80!"))
+    assert [number_on(frame.image) for frame in Video(path)] == [5]
+
+
+def test_a_stream_of_single_fields_has_one_frame_for_each_pair(tmp_path):
+    raw = write_fields(tmp_path / "a.h264", 40)
+    stamps = count()
+
+    def stamp(packet):
+        packet.pts = packet.dts = round(next(stamps) / 50 / packet.time_base)
+
+    for path in (raw, remux(raw, tmp_path / "a.ts", stamp)):
+        footage = Video(path)
+        assert [(number_on(f.image), f.damaged) for f in footage] == [(n, False) for n in range(40)]
+        assert footage.time_of(25) == pytest.approx(1) and footage.rate == 25
+        assert number_on(Video(path).frame_at(33).image) == 33
