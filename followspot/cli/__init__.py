@@ -1,5 +1,6 @@
 """The command line: one small file a command."""
 
+import importlib
 import signal
 import sys
 import threading
@@ -7,35 +8,22 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from types import FrameType
 
-from followspot.cli import (
-    annotate,
-    convert,
-    demo,
-    evaluate,
-    export,
-    render,
-    score,
-    sweep,
-    track,
-    trax,
-    trial,
-)
 from followspot.cli.options import Parser
 from followspot.errors import InputError, may_need_train_extra
 
-COMMANDS = {
-    "demo": demo,
-    "track": track,
-    "annotate": annotate,
-    "render": render,
-    "convert": convert,
-    "evaluate": evaluate,
-    "score": score,
-    "sweep": sweep,
-    "trial": trial,
-    "export": export,
-    "trax": trax,
-}
+COMMANDS = (  # each is a module of this package
+    "demo",
+    "track",
+    "annotate",
+    "render",
+    "convert",
+    "evaluate",
+    "score",
+    "sweep",
+    "trial",
+    "export",
+    "trax",
+)
 TRAINING_COMMANDS = {
     "fit": "Train a tracker (LightningCLI).",
     "validate": "Score a checkpoint on a config's validation videos.",
@@ -43,10 +31,12 @@ TRAINING_COMMANDS = {
 }
 
 
-def build_parser() -> Parser:
+def build_parser(only: str | None = None) -> Parser:
+    """If `only` is a command, the others are not imported."""
     parser = Parser(prog="followspot", description="Follow an object through a video.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for name, module in COMMANDS.items():
+    for name in [name for name in COMMANDS if name == only] or COMMANDS:
+        module = importlib.import_module(f"followspot.cli.{name}")
         command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
         module.add_arguments(command)
         command.set_defaults(run=module.run)
@@ -80,7 +70,7 @@ def _run(arguments: list[str]) -> None:
 
         TrainingCLI(arguments)
     else:
-        options = build_parser().parse_args(arguments)
+        options = build_parser(next(iter(arguments), None)).parse_args(arguments)
         with _sigterm_as_ctrl_c():
             options.run(options)
 
