@@ -15,6 +15,7 @@ from followspot.errors import InputError
 from followspot.storage import write_text
 from followspot.tracking.group import check_count
 from followspot.tracks.names import as_cell, checked_name, read_targets
+from followspot.tracks.rows import rounded
 from followspot.tracks.table import read_table
 
 FIRST = -1  # stands for the first frame that is tracked, until that is known
@@ -89,7 +90,7 @@ class Cues:
     def write(self, path: Path) -> None:
         lines = ["frame,target,x,y,w,h,name\n"]
         for frame, target, box in self.in_order():
-            numbers = ",".join(map(repr, box)) if box else ",,,"
+            numbers = ",".join(map(repr, rounded(box))) if box else ",,,"
             lines.append(f"{frame},{target},{numbers},{as_cell(self.names.get(target, ''))}\n")
         write_text(path, "".join(lines))
 
