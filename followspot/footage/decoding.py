@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 import av
 
-DECODING_THREADS = 3  # each holds frames
+from followspot.tracking.cores import available_cores
+
+MOST_THREADS = 8  # each holds frames
 
 
 class Decoded(NamedTuple):
@@ -30,7 +32,7 @@ def decode(
     """The frames in showing order, with None where a packet was refused."""
     decoder = film.codec_context
     decoder.thread_type = "SLICE" if live else "AUTO"  # frame threads would add delay
-    decoder.thread_count = DECODING_THREADS
+    decoder.thread_count = min(available_cores() + 1, MOST_THREADS)
     # The container's shape of a pixel overrules the codec's, which may change at a keyframe.
     aspect = float(film.sample_aspect_ratio or 1)
     overruled = not math.isclose(aspect, float(decoder.sample_aspect_ratio or 1), rel_tol=1e-3)

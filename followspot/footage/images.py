@@ -11,7 +11,6 @@ import cv2
 import numpy as np
 
 from followspot.errors import InputError
-from followspot.footage.names import IMAGE_SUFFIXES, image_names, natural_key  # noqa: F401
 from followspot.tracking.frames import check_size
 
 TIFF_SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")

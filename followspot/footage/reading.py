@@ -18,11 +18,12 @@ RUN_UP = 16_384  # bytes before a keyframe, in which the demuxer finds where pac
 
 
 def read_from(
-    container: InputContainer, track: int, index: Index, which: int
+    container: InputContainer, track: int, index: Index, which: int, wanted: int
 ) -> Generator[Decoded, None, None]:
     """The whole frames from keyframe `which` on, each with its number as its `pts`.
 
-    There is none if the seek fails. It closes the container.
+    Some that come well before frame `wanted` are left out. There is none if the seek fails.
+    It closes the container.
     """
     with container:
         film = container.streams[track]
@@ -32,7 +33,11 @@ def read_from(
             packets = _with_serials(_seek(container, film, keyframe), keyframe.serial)
         else:
             number, packets = 0, _with_serials(packets_of(container, film), 0)
-        frames = _numbered(filter(None, decode(film, packets)), index, number)
+        needed = number
+        if index.knows_order and film.codec_context.name == "h264":
+            needed = max(wanted - REORDER // 2, number)
+            packets = _hurried(packets, film, index, needed)
+        frames = _numbered(filter(None, decode(film, packets)), index, needed)
         yield from deinterlaced(decoded for decoded in frames if decoded.is_whole)
 
 
@@ -62,11 +67,26 @@ def _with_serials(packets: Iterable[av.Packet], first: int) -> Iterator[av.Packe
             yield packet
 
 
-def _numbered(frames: Iterable[Decoded], index: Index, expected: int) -> Iterator[Decoded]:
+def _hurried(
+    packets: Iterator[av.Packet], film: av.VideoStream, index: Index, needed: int
+) -> Iterator[av.Packet]:
+    """Before frame `needed`, the decoder skips the frames from which no other is made."""
+    for packet in packets:
+        assert packet.pts is not None
+        early = index.number_of(packet.pts) < needed
+        film.codec_context.skip_frame = "NONREF" if early else "DEFAULT"
+        yield packet
+        if not early:
+            break
+    yield from packets
+
+
+def _numbered(frames: Iterable[Decoded], index: Index, needed: int) -> Iterator[Decoded]:
     """The decoder's order holds, even against the file's timestamps.
 
-    So at a gap in the numbers, frames wait until it is filled or proves to be damage.
+    So from `needed` on, frames wait at a gap in the numbers until it is filled or must be damage.
     """
+    expected = 0
     held: deque[Decoded] = deque()
     numbers: list[int] = []
     for decoded in chain(frames, [None]):
@@ -77,7 +97,7 @@ def _numbered(frames: Iterable[Decoded], index: Index, expected: int) -> Iterato
                 continue
             held.append(decoded)
             heapq.heappush(numbers, number)
-        while held and (numbers[0] == expected or len(held) > REORDER or not decoded):
+        while held and (numbers[0] <= max(expected, needed) or len(held) > REORDER or not decoded):
             number = held[0].frame.pts = heapq.heappop(numbers)
             expected = number + 1
             yield held.popleft()

@@ -1,9 +1,9 @@
 """A video file, read in any order."""
 
-import threading
 from collections.abc import Generator
 from contextlib import ExitStack, closing, suppress
 from fractions import Fraction
+from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
 
@@ -24,13 +24,13 @@ from followspot.footage.decoding import Decoded
 from followspot.footage.index import Index
 from followspot.footage.pictures import Converter, deep_values, is_deep
 from followspot.footage.reading import read_from
+from followspot.footage.scrubbing import Scrubber
 from followspot.footage.source import BEGINNING, TOLERANCE, Footage, Frame, Moment, Sound
 from followspot.tracking.frames import LazyImage
 from followspot.tracking.levels import SAMPLES, Levels
 
 SLACK = 1.0  # seconds by which sound may outlast the frames
-BACKWARD_BYTES = 400_000_000  # of decoded frames that wait to be given in reverse
-SCRUB_BYTES = 200_000_000  # of decoded frames around the last that `frame_at` gave
+HELD_BYTES = 400_000_000  # of decoded frames, to go backwards or to scrub
 MOST_HELD = 600  # frames, however small
 
 
@@ -59,10 +59,7 @@ class Video(Footage):
         self.index = Index(container, film, self.rate, restamp=fps is not None)
         self.converter: Converter | None = None  # made from the first frame
         self.frame_bytes = 0
-        self.lead = 0  # frames before one that its picture depends on, when it is interlaced
-        self.scrubbing = threading.Lock()
-        self.cursor: Generator[Frame, None, None] | None = None
-        self.recent: dict[int, Frame] = {}  # what the cursor gave last, in order
+        self.lead = int(self.index.interlaced)  # deinterlacing a frame needs the one before it
         if not has_timestamps(container) and not fps:
             self._remark_on_guessed_rate()
         if any(track.codec_context for track in container.streams.audio[:1]):
@@ -92,7 +89,7 @@ class Video(Footage):
         if self.lacks(number):
             return
         good, rest = self._decode_towards(number)
-        converter = self._converter(good)
+        converter = self._converter(None if number else good)
         with closing(rest):
             for stored in chain([good], rest, [None]):
                 while stored is None or number < stored.frame.pts:
@@ -108,7 +105,7 @@ class Video(Footage):
     def backwards(self, start: int, stop: int = 0) -> Generator[Frame, None, None]:
         while start >= max(stop, 0):
             self._require(start)
-            first = max(stop, 0, start + 1 - self._room(BACKWARD_BYTES))
+            first = max(stop, 0, start + 1 - self._room())
             if first > stop and self._entry(start) >= first:  # then whole groups of pictures fit
                 first = next(n for n in range(first, start + 1) if self._entry(n) == n)
             with closing(self.frames(Moment(first))) as frames:
@@ -119,10 +116,7 @@ class Video(Footage):
 
     def frame_at(self, number: int) -> Frame:
         self._require(number)
-        with self.scrubbing:
-            if number not in self.recent:
-                self._scrub_to(number)
-            frame = self.recent[number]
+        frame = self._scrubber.frame_at(number)
         assert isinstance(frame.picture, LazyImage)
         return frame._replace(picture=frame.picture.unconverted())
 
@@ -138,40 +132,25 @@ class Video(Footage):
             return f"{ended} frames, sooner than its header states."
         return f"{ended} frames: {self.index.failure}." if self.index.failure else None
 
-    def _scrub_to(self, number: int) -> None:
-        room, entry = self._room(SCRUB_BYTES), self._entry(number)
-        last = next(reversed(self.recent), None)
-        if self.cursor is None or last is None or not entry - 1 <= last < number:
-            if self.cursor:
-                self.cursor.close()
-            self.recent.clear()
-            self.cursor = self.frames(Moment(max(entry, number + 1 - room)))
-        cursor, self.cursor = self.cursor, None  # after an error, start afresh
-        for frame in cursor:
-            self.recent[frame.number] = frame
-            if len(self.recent) > room:
-                del self.recent[next(iter(self.recent))]
-            if frame.number == number:
-                break
-        self.cursor = cursor
+    @cached_property
+    def _scrubber(self) -> Scrubber:
+        return Scrubber(self, self._entry, self._room() // 2)
 
     def _entry(self, number: int) -> int:
         """The first frame that is decoded rightly on the way to this one."""
         which = self.index.keyframe_before(number - self.lead)
         return self.index.entry(which) + self.lead if which else 0
 
-    def _room(self, budget: int) -> int:
-        """How many decoded frames fit in so many bytes."""
+    def _room(self) -> int:
+        """How many decoded frames may be held."""
         self._converter()
-        return min(max(budget // self.frame_bytes, 2), MOST_HELD)
+        return min(max(HELD_BYTES // self.frame_bytes, 4), MOST_HELD)
 
     def _decode_towards(self, number: int) -> tuple[Decoded, Generator[Decoded, None, None]]:
         """A whole frame that is no later than `number`, if there is one, and those after it."""
-        if number:
-            self._converter()
         which, step = self.index.keyframe_before(number - self.lead), 1
         while True:
-            frames = read_from(self._open(), self.track, self.index, which)
+            frames = read_from(self._open(), self.track, self.index, which, number)
             first = next(frames, None)
             if first is not None and (not which or first.frame.pts <= number - self.lead):
                 return first, frames
@@ -186,7 +165,6 @@ class Video(Footage):
                 first, rest = self._decode_towards(0)
                 rest.close()
             self.frame_bytes = sum(plane.buffer_size for plane in first.frame.planes)
-            self.lead = int(self.index.interlaced)
             levels = Levels.of(self._samples(first)) if self.deep else None
             self.converter = Converter(first, self.label, levels)
         return self.converter

@@ -1,6 +1,10 @@
 """Frames as trackers take them: RGB arrays, or pictures that become RGB only where read."""
 
+import math
+import weakref
+from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from copy import copy
 from typing import Self
 
@@ -12,6 +16,7 @@ from followspot.tracking.levels import Levels
 
 MAX_SIDE = 16384
 ALIGNMENT = 32
+STRIP_PIXELS = 400_000  # converted at a time, so that they stay in the cache
 DEEP_TYPES = (np.uint16, np.int16)
 Window = tuple[slice, slice]  # rows and columns
 
@@ -19,6 +24,21 @@ Window = tuple[slice, slice]  # rows and columns
 def check_size(width: int, height: int, what: object = "the frame") -> None:
     if max(width, height) > MAX_SIDE:
         raise InputError(f"{what} is {width}x{height}, and the limit is {MAX_SIDE} pixels a side")
+
+
+_spare: deque[np.ndarray] = deque(maxlen=4)
+
+
+def _recycled(shape: tuple[int, int, int]) -> np.ndarray:
+    """As `np.empty`. Fresh memory takes longer to clear than a frame takes to convert."""
+    memory = np.empty(0, np.uint8)
+    with suppress(IndexError):
+        memory = _spare.pop()
+    if len(memory) != math.prod(shape):
+        memory = np.empty(math.prod(shape), np.uint8)
+    lent = np.frombuffer(memory.data, np.uint8)  # the base of every view, so it outlives them all
+    weakref.finalize(lent, _spare.append, memory)
+    return lent.reshape(shape)
 
 
 class LazyImage:
@@ -33,8 +53,14 @@ class LazyImage:
     ) -> None:
         self.shape, self.convert = (height, width, 3), convert
         self.by_windows = by_windows  # else a window costs as much as the whole
-        self.pixels = np.empty(self.shape, np.uint8)
+        self.buffers: list[np.ndarray] = []  # the first counts, should two threads make one each
         self.ready: list[tuple[int, int, int, int]] = []
+
+    @property
+    def pixels(self) -> np.ndarray:
+        if not self.buffers:
+            self.buffers.append(_recycled(self.shape))
+        return self.buffers[0]
 
     def around(self, x: float, y: float, reach_x: float, reach_y: float) -> np.ndarray:
         """An array of the full size that is right near this point, and arbitrary elsewhere."""
@@ -55,15 +81,22 @@ class LazyImage:
         return self.pixels
 
     def unconverted(self) -> Self:
-        """A twin whose RGB pixels are not kept alive by this one."""
+        """A twin with RGB pixels of its own."""
         twin = copy(self)
-        twin.pixels, twin.ready = np.empty(self.shape, np.uint8), []
+        twin.buffers, twin.ready = [], []
         return twin
 
     def whole(self) -> np.ndarray:
         height, width, _ = self.shape
         if (0, 0, width, height) not in self.ready:
-            self.pixels = np.ascontiguousarray(self.convert(np.s_[0:height, 0:width]))
+            rows = (
+                max(STRIP_PIXELS // width // ALIGNMENT, 1) * ALIGNMENT
+                if self.by_windows
+                else height
+            )
+            for top in range(0, height, rows):
+                window = np.s_[top : min(top + rows, height), 0:width]
+                self.pixels[window] = self.convert(window)
             self.ready.append((0, 0, width, height))
         return self.pixels
 
@@ -99,10 +132,16 @@ def levels_of(frame: Image) -> Levels | None:
     return None if frame.dtype == np.uint8 else Levels.of([frame])
 
 
+def _rgb(values: np.ndarray, bgr: bool) -> np.ndarray:
+    if values.shape[2:] != (3,):
+        return cv2.cvtColor(values, cv2.COLOR_GRAY2RGB)
+    return cv2.cvtColor(values, cv2.COLOR_BGR2RGB) if bgr else values
+
+
 def scaled(frame: np.ndarray, levels: Levels, bgr: bool = False) -> LazyImage:
     """A frame of more than 8 bits."""
     height, width = frame.shape[:2]
-    return LazyImage(width, height, lambda window: whole(as_rgb(levels.apply(frame[window]), bgr)))
+    return LazyImage(width, height, lambda window: _rgb(levels.apply(frame[window]), bgr))
 
 
 def as_rgb(frame: Image, bgr: bool = False, levels: Levels | None = None) -> Image:
@@ -118,6 +157,5 @@ def as_rgb(frame: Image, bgr: bool = False, levels: Levels | None = None) -> Ima
     if frame.shape[2:] == (3,) and frame.strides[2] < 0:  # such as frame[..., ::-1]
         frame, bgr = frame[..., ::-1], not bgr
     if frame.shape[2:] != (3,) or bgr:
-        code = cv2.COLOR_BGR2RGB if frame.shape[2:] == (3,) else cv2.COLOR_GRAY2RGB
-        return LazyImage(width, height, lambda window: cv2.cvtColor(frame[window], code))
+        return LazyImage(width, height, lambda window: _rgb(frame[window], bgr))
     return frame if frame.flags.c_contiguous else LazyImage(width, height, frame.__getitem__)

@@ -134,3 +134,8 @@ def test_16_bit_grey_video_has_one_range_from_all_over_it(tmp_path):
     brightest = [int(frame.image.max()) for frame in Video(path)]
     assert brightest == sorted(brightest) and 100 < brightest[0] < 150 and brightest[-1] == 255
     assert Video(path).frame_at(9).image.max() == brightest[9]
+
+
+def test_a_view_of_a_frame_keeps_its_pixels_while_later_frames_reuse_memory(tmp_path):
+    corners = [frame.image[:8, :8] for frame in Video(write(tmp_path / "a.mp4", 12))]
+    assert [corner.mean() > 125 for corner in corners] == [False, True] * 6

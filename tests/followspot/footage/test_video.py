@@ -1,5 +1,6 @@
 from fractions import Fraction
 from itertools import count
+from weakref import WeakSet
 
 import av
 import cv2
@@ -7,6 +8,7 @@ import numpy as np
 import pytest
 
 from followspot.errors import InputError
+from followspot.footage import video
 from followspot.footage.opening import open_footage
 from followspot.footage.prefetch import prefetch
 from followspot.footage.source import Moment
@@ -101,7 +103,7 @@ def test_a_seek_decodes_only_from_a_keyframe_nearby(tmp_path, monkeypatch, name)
     footage.frame_at(0)
     asked, number_of = [], footage.index.number_of
     monkeypatch.setattr(footage.index, "number_of", lambda n: asked.append(n) or number_of(n))
-    assert number_on(next(footage.frames(Moment(190))).image) == 190 and len(asked) < 45
+    assert number_on(next(footage.frames(Moment(190))).image) == 190 and len(set(asked)) < 45
 
 
 @pytest.mark.parametrize(
@@ -206,3 +208,14 @@ def test_a_stream_of_single_fields_has_one_frame_for_each_pair(tmp_path):
         assert [(number_on(f.image), f.damaged) for f in footage] == [(n, False) for n in range(40)]
         assert footage.time_of(25) == pytest.approx(1) and footage.rate == 25
         assert number_on(Video(path).frame_at(33).image) == 33
+
+
+def test_going_backwards_through_one_huge_group_holds_few_frames(tmp_path, monkeypatch):
+    monkeypatch.setattr(video, "MOST_HELD", 20)
+    one_group = X264 | {"x264-params": "keyint=999:scenecut=0"}
+    footage, pictures = Video(write(tmp_path / "a.mp4", 100, options=one_group)), WeakSet()
+    make = footage._converter().picture
+    footage.converter.picture = lambda stored: pictures.add(new := make(stored)) or new
+    for frames in (footage.backwards(99), map(footage.frame_at, range(99, -1, -1))):
+        for number, frame in zip(range(99, -1, -1), frames, strict=True):
+            assert number_on(frame.image) == number and len(pictures) <= 30
