@@ -24,6 +24,9 @@ class AsrfModule(SiameseModule):
         search_size: The side of the search crop in training: 127 and a multiple of 16.
         freeze_statistics_at: The share of training after which BatchNorm works as in tracking.
         initial_weights: A weights file or checkpoint to start from.
+        residual: Not in the paper: SRFB adds to the features, and starts by adding nothing.
+        shared_selection: Not in the paper: the search crop takes the exemplar's selection.
+        wide_exemplar: Not in the paper: SRFB sees the exemplar's surroundings, not padding.
     """
 
     network: AsrfNetwork
@@ -40,8 +43,12 @@ class AsrfModule(SiameseModule):
         search_size: int = 255,
         freeze_statistics_at: float = 1.0,
         initial_weights: Path | None = None,
+        residual: bool = False,
+        shared_selection: bool = False,
+        wide_exemplar: bool = False,
     ) -> None:
-        super().__init__(AsrfNetwork(srfb, msrf), initial_weights)
+        network = AsrfNetwork(srfb, msrf, residual, shared_selection, wide_exemplar)
+        super().__init__(network, initial_weights)
         self.geometry = replace(self.geometry, search_size=search_size)
         self.network.to(memory_format=torch.channels_last)
         self.learning_rate, self.final_learning_rate = learning_rate, final_learning_rate
@@ -52,7 +59,7 @@ class AsrfModule(SiameseModule):
         """(B, 4) boxes in the search crop to the (B, S, S) cells that count as the target."""
         stride = self.geometry.stride
         shift = box[:, :2] + box[:, 2:] / 2 - self.geometry.search_size / 2
-        reach = (self.geometry.search_size - self.geometry.exemplar_size) // (2 * stride)
+        reach = (self.geometry.search_size - self.geometry.context_size) // (2 * stride)
         cells = torch.arange(-reach, reach + 1, device=box.device)
         across, down = (cells - (shift / stride).round()[..., None]).unbind(1)
         return torch.hypot(across[:, None], down[..., None]) * stride <= POSITIVE_RADIUS

@@ -11,10 +11,17 @@ BRANCHES = ((1, 1), (3, 1), (3, 2))  # kernel and dilation: 1x1, 3x3, and 5x5 as
 
 
 class SRFB(nn.Module):
-    """Mixes three receptive fields, channel by channel. `separable` makes its 3x3s depthwise."""
+    """Mixes three receptive fields, channel by channel. `separable` makes its 3x3s depthwise.
 
-    def __init__(self, channels: int, ratio: int = 2, separable: bool = False) -> None:
+    `residual` is not in the paper: the mix is added to the input, with a gain that starts at zero,
+    and the fields start with equal weights.
+    """
+
+    def __init__(
+        self, channels: int, ratio: int = 2, separable: bool = False, residual: bool = False
+    ) -> None:
         super().__init__()
+        self.gain = nn.Parameter(torch.zeros(channels)) if residual else None
         reduced = math.ceil(channels / ratio)  # equation 5
         self.branches, self.selectors = nn.ModuleList(), nn.ModuleList()
         for kernel, dilation in BRANCHES:
@@ -33,6 +40,10 @@ class SRFB(nn.Module):
                     ),
                 )
             )
+        if residual:
+            for selector in self.selectors:
+                nn.init.zeros_(selector.get_parameter("4.weight"))
+                nn.init.ones_(selector.get_parameter("4.bias"))  # at 0, the ReLU passes no gradient
 
     def fields(self, features: Tensor) -> list[Tensor]:
         """Equation 2."""
@@ -43,8 +54,13 @@ class SRFB(nn.Module):
         logits = [select(u.mean((2, 3))) for select, u in zip(self.selectors, fields, strict=True)]
         return torch.stack(logits).softmax(0)
 
+    def mix(self, features: Tensor, fields: list[Tensor], selection: Tensor) -> Tensor:
+        """Equations 8 and 9."""
+        weights = selection[..., None, None]
+        mixed = weights[0] * fields[0] + weights[1] * fields[1] + weights[2] * fields[2]
+        return mixed if self.gain is None else features + self.gain[:, None, None] * mixed
+
     def forward(self, features: Tensor) -> Tensor:
         """(B, C, H, W) to the same shape."""
         fields = self.fields(features)
-        weights = self.selection(fields)[..., None, None]
-        return weights[0] * fields[0] + weights[1] * fields[1] + weights[2] * fields[2]  # 8, 9
+        return self.mix(features, fields, self.selection(fields))
