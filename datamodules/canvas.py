@@ -10,6 +10,8 @@ from datamodules.patches import Patch
 from followspot.boxes import Box
 from followspot.tracking.crops import CropGeometry, crop
 
+UNIT_SQUARE = np.array([[0, 0], [0, 1], [1, 0], [1, 1]])
+
 
 class Pose(NamedTuple):
     """A patch's box centre goes to `position` in the crop, after the 2x2 map `linear`."""
@@ -49,9 +51,23 @@ def random_pose(
     return Pose(shape * zoom, side / 2 - shaped.centre * zoom)
 
 
+def _in_patch(patch: Patch, pose: Pose, points: np.ndarray) -> np.ndarray:
+    """Where (..., 2) points of the crop are in the patch."""
+    (a, b), (c, d) = pose.linear.tolist()
+    inverse = np.array([[d, -c], [-b, a]]) / (a * d - b * c)
+    return patch.box.centre + (points - pose.position) @ inverse
+
+
+def fills_crop(patch: Patch, pose: Pose, side: int) -> bool:
+    """Whether nothing behind the patch would show."""
+    height, width, channels = patch.image.shape
+    corners = _in_patch(patch, pose, side * UNIT_SQUARE)
+    return channels == 3 and bool(((corners > 2) & (corners < (width - 2, height - 2))).all())
+
+
 def draw(patch: Patch, pose: Pose, side: int, canvas: np.ndarray | None = None) -> np.ndarray:
     """The crop with the patch drawn over `canvas`, or over the patch's mean colour."""
-    centre = patch.box.centre - np.linalg.solve(pose.linear, pose.position - side / 2)
+    centre = _in_patch(patch, pose, np.full(2, side / 2))
     if canvas is None:
         return crop(patch.image, centre, pose.linear, side, patch.fill)
     if patch.image.shape[2] == 3:

@@ -36,7 +36,10 @@ class PairDataset(Dataset):
         cache_megabytes: int,
         seed: int,
     ) -> None:
-        self.sources, self.geometry, self.vary, self.seed = sources, geometry, augmentation, seed
+        self.sources = sources
+        self.geometry = geometry
+        self.vary = augmentation
+        self.seed = seed
         self.shares = np.cumsum(shares)[:-1]
         self.patches = PatchStore(geometry, augmentation, cache_megabytes)
         self.pixels = PixelChanges(augmentation)

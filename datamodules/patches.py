@@ -71,7 +71,7 @@ class PatchStore:
         zoom = self.geometry.zoom(sighting.box.size)
         reduction = max(factor for factor in JPEG_REDUCTIONS if factor <= max(1, 1 / zoom))
         image = read_image(sighting.image, JPEG_REDUCTIONS[reduction])
-        fill = mean_colour(image)[::-1]
+        fill = mean_colour(image)[::-1] if sighting.mask is None else (0, 0, 0)
         box = Box(*(value / reduction for value in sighting.box))
         zoom *= reduction
         half = self.reach / zoom if sighting.mask is None else box.size / 2 + 2
@@ -79,15 +79,18 @@ class PatchStore:
         low = np.clip(np.floor(box.centre - half), 0, limit - 1).astype(int)
         high = np.clip(np.ceil(box.centre + half), low + 1, limit).astype(int)
         window = np.s_[low[1] : high[1], low[0] : high[0]]
-        pixels, outline = cv2.cvtColor(image[window], cv2.COLOR_BGR2RGB), inscribed_ellipse(box)
+        pixels, scale = _shrink(image[window], zoom * SHARPNESS)
+        pixels, outline = cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB), inscribed_ellipse(box) - low
         if sighting.mask is not None:
-            alpha = _draw_mask(sighting.mask, limit, reduction)
-            pixels = np.dstack([pixels, cv2.blur(alpha[window], (2, 2))])
-            if (points := cv2.findNonZero(alpha[window] // 128)) is not None:
-                hull = cv2.convexHull(points).reshape(-1, 2) + low
+            alpha = _draw_mask(sighting.mask, limit, reduction)[window]
+            soft = _shrink(cv2.blur(alpha, (2, 2)), zoom * SHARPNESS)[0]
+            pixels = cv2.merge([pixels, soft])
+            if edges := cv2.findContours(alpha // 128, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[
+                0
+            ]:
+                hull = cv2.convexHull(np.vstack(edges)).reshape(-1, 2)
                 outline = np.vstack([hull, hull + 1])
-        pixels, scale = _shrink(pixels, zoom * SHARPNESS)
-        return Patch(pixels, (outline - low) * scale, fill)
+        return Patch(pixels, outline * scale, fill)
 
 
 def _bytes(patch: Patch) -> int:

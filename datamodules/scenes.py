@@ -1,10 +1,13 @@
 """A target's surroundings in a training crop: backdrops, distractors and occluders."""
 
+from pathlib import Path
+from typing import NamedTuple
+
 import cv2
 import numpy as np
 
 from datamodules.augmentation import Augmentation, PixelChanges
-from datamodules.canvas import Pose, draw, linear_map
+from datamodules.canvas import Pose, draw, fills_crop, linear_map
 from datamodules.patches import Patch, PatchStore
 from datamodules.sources import Source, pick
 from followspot.boxes import Box, overlap
@@ -13,11 +16,20 @@ from followspot.tracking.crops import context_side
 Rng = np.random.Generator
 
 
+class Backdrop(NamedTuple):
+    photo: Path
+    zoom: float  # over the least that fills the crop
+    offset: np.ndarray  # in x and y, as a share of the room that this zoom leaves
+    mirror: bool
+
+
 class Scenes:
     def __init__(
         self, sources: list[Source], patches: PatchStore, pixels: PixelChanges, vary: Augmentation
     ) -> None:
-        self.patches, self.pixels, self.vary = patches, pixels, vary
+        self.patches = patches
+        self.pixels = pixels
+        self.vary = vary
         self.masked_sources = [source for source in sources if source.has_masks]
         self.photos = [scene for source in sources for scene in source.scenes]
 
@@ -25,17 +37,26 @@ class Scenes:
         return self.patches.backdrop(pick(rng, self.photos))
 
     def backdrop(self, side: int, rng: Rng) -> np.ndarray:
-        scene = self.photo(rng)
+        return self._draw_backdrop(self._choose_backdrop(rng), side)
+
+    def _choose_backdrop(self, rng: Rng) -> Backdrop:
+        photo, zoom = pick(rng, self.photos), rng.uniform(1, 1.6)
+        return Backdrop(photo, zoom, rng.uniform(-0.5, 0.5, 2), rng.random() < 0.5)
+
+    def _draw_backdrop(self, choice: Backdrop, side: int) -> np.ndarray:
+        scene = self.patches.backdrop(choice.photo)
         size = scene.box.size
-        zoom = max(side / size.min(), 0.8) * rng.uniform(1, 1.6)
-        position = side / 2 + rng.uniform(-0.5, 0.5, 2) * (size * zoom - side)
-        return draw(scene, Pose(linear_map(zoom, mirror=rng.random() < 0.5), position), side)
+        zoom = max(side / size.min(), 0.8) * choice.zoom
+        position = side / 2 + choice.offset * (size * zoom - side)
+        return draw(scene, Pose(linear_map(zoom, mirror=choice.mirror), position), side)
 
     def show(
         self, target: Patch, pose: Pose, side: int, rng: Rng, backdrop: np.ndarray | None = None
     ) -> np.ndarray:
         if backdrop is None and (_is_cutout(target) or rng.random() < self.vary.backdrop):
-            backdrop = self.backdrop(side, rng)
+            choice = self._choose_backdrop(rng)
+            if not fills_crop(target, pose, side):  # or decoding it would be wasted
+                backdrop = self._draw_backdrop(choice, side)
         return draw(target, pose, side, backdrop)
 
     def show_without(
