@@ -46,7 +46,12 @@ def batch_loss(logits: Tensor) -> Tensor:
     return F.cross_entropy(logits.float(), labels.long())
 
 
-def sgd(slow: Iterable[Tensor], fast: Iterable[Tensor], rate: float) -> torch.optim.SGD:
-    """The `fast` layers learn at ten times the rate."""
+def sgd(
+    slow: Iterable[Tensor], fast: Iterable[Tensor], rate: float, fused: bool = False
+) -> torch.optim.SGD:
+    """The `fast` layers learn at ten times the rate.
+
+    A fused optimiser is faster, but under fp16 its gradients would be clipped while still scaled.
+    """
     groups: list[dict] = [{"params": list(slow)}, {"params": list(fast), "lr": 10 * rate}]
-    return torch.optim.SGD(groups, rate, momentum=0.9, weight_decay=5e-4, fused=True)
+    return torch.optim.SGD(groups, rate, momentum=0.9, weight_decay=5e-4, fused=fused)

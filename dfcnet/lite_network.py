@@ -24,10 +24,10 @@ def pool(cells: Tensor, boxes: np.ndarray) -> Tensor:
     places = (boxes[:, :2, None] + boxes[:, 2:, None] * steps - 0.5) / STRIDE
     places = np.clip(places, 0, side - 1.001).astype(np.float32)
     low = places.astype(np.int32)
-    (columns, rows), (across, down) = (
-        torch.from_numpy(np.stack(pair, -1)).to(cells.device).unbind(1)
-        for pair in ((low, low + 1), (low + 1 - places, places - low))
-    )
+    neighbours = torch.from_numpy(np.stack([low, low + 1], -1)).to(cells.device)
+    shares = torch.from_numpy(np.stack([low + 1 - places, places - low], -1)).to(cells.device)
+    columns, rows = neighbours.unbind(1)  # each (N, BINS, 2)
+    across, down = shares.unbind(1)
     index = (rows * side)[:, :, None, :, None] + columns[:, None, :, None, :]
     weights = (down[:, :, None, :, None] * across[:, None, :, None, :]).to(cells.dtype)
     pooled = F.embedding_bag(

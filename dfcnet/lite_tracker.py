@@ -1,6 +1,7 @@
 """MDNet's online tracking on one shared feature map a frame."""
 
 import math
+from dataclasses import dataclass, field
 
 import numpy as np
 import torch
@@ -20,6 +21,7 @@ OVERLAP_GAIN, LEAST_OVERLAP = 12, 0.2
 HEAD_WEIGHT, WINDOW_BONUS, SIZE_RATE = 1.5, 3, 0.25
 
 
+@dataclass(eq=False, repr=False)
 class DfcnetLiteTracker(MdnetTracker):
     """Candidates lie on a grid over a view that widens on failure, and regression sets the size.
 
@@ -27,12 +29,19 @@ class DfcnetLiteTracker(MdnetTracker):
     box's overlap as predicted by a regressor that is fitted once, on the first frame.
     """
 
+    overlap: Ridge = field(init=False)  # from a box's features to its IoU with the target
+
+    # Of one frame's view, from `look` on.
+    widening: float = field(init=False)
+    zoom: float = field(init=False)
+    blank: bool = field(init=False)
+    cells: Tensor = field(init=False)
+
     def look(self, frame: Image) -> None:
         self.widening = math.sqrt(self.shift / SHIFT)
         self.zoom = self.target.zoom / self.widening
-        self.area = Box.around(
-            self.target.centre, [self.engine.geometry.search_size / self.zoom] * 2
-        )
+        side = self.engine.geometry.search_size / self.zoom
+        self.area = Box.around(self.target.centre, (side, side))
         view = self.target.search(frame, self.zoom)
         self.blank = self.target.is_blank(view, np.array(self.area[:2]), self.zoom)
         (cells,) = self.engine.run("embed", view[None])
@@ -54,6 +63,17 @@ class DfcnetLiteTracker(MdnetTracker):
     def locate(self) -> tuple[Box, float]:
         if self.blank:
             return self.target.box, BLANK_LOGIT
+        boxes = NEARBY(self.rng, self._best_on_grid(), 16, self.area)
+        features = self.features(boxes)
+        logit = self.logits(features).max().item()
+        if logit > 0:
+            found, size = Box(*self.regressor(features, boxes).mean(0)), self.target.size
+            rate = SIZE_RATE * min(logit / 8, 1)
+            self.target.move(found.centre, size + rate * (found.size - size))
+        return self.target.box, logit
+
+    def _best_on_grid(self) -> Box:
+        """The best of the last box's copies all over the view, after regression."""
         last, steps = self.target.box, np.linspace(-1, 1, math.isqrt(self.candidates))
         steps = REACH * steps * np.sqrt(np.abs(steps))  # denser near the last box
         grid = np.stack(np.meshgrid(steps, steps), -1).reshape(-1, 2)
@@ -61,15 +81,4 @@ class DfcnetLiteTracker(MdnetTracker):
         features = self.features(boxes)
         window = WINDOW_BONUS * np.exp(-np.square(grid).sum(1))
         best = [int((self.logits(features).cpu().numpy() + window).argmax())]
-        boxes = NEARBY(
-            self.rng, Box(*self.regressor(features[best], boxes[best])[0]), 16, self.area
-        )
-        features = self.features(boxes)
-        found, logit = (
-            Box(*self.regressor(features, boxes).mean(0)),
-            self.logits(features).max().item(),
-        )
-        if logit > 0:
-            rate = SIZE_RATE * min(logit / 8, 1)
-            self.target.move(found.centre, last.size + rate * (found.size - last.size))
-        return self.target.box, logit
+        return Box(*self.regressor(features[best], boxes[best])[0])

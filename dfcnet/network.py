@@ -60,9 +60,8 @@ class MdnetNetwork(Network):
     def forward(self, views: Tensor, boxes: np.ndarray) -> Tensor:
         """(V, H, W, 3) images and (V, N, 4) boxes to (V, N, 4608) features."""
         crops = np.concatenate(list(map(box_crops, views.cpu().numpy(), boxes)))
-        return self.describe(torch.from_numpy(crops).to(views.device))[0].unflatten(
-            0, boxes.shape[:2]
-        )
+        (features,) = self.describe(torch.from_numpy(crops).to(views.device))
+        return features.unflatten(0, boxes.shape[:2])
 
     def graphs(self) -> dict[str, Graph]:
         return {"describe": Graph({"crops": self.blank_crops(BATCH, CROP_SIZE)}, ["features"])}

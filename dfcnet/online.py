@@ -12,7 +12,8 @@ class Memory:
     """The newest `capacity` rows of features."""
 
     def __init__(self, capacity: int, first: Tensor) -> None:
-        self.rows, self.count = first.new_empty(capacity, first.shape[1]), 0
+        self.rows = first.new_empty(capacity, first.shape[1])
+        self.count = 0
         self.add(first)
 
     def add(self, rows: Tensor) -> None:
@@ -29,15 +30,20 @@ class Memory:
 class OnlineHead:
     """A copy of the pretrained fc4 and fc5, with a new fc6. No other layer learns online."""
 
-    def __init__(self, pretrained: Head, seed: int, mined: int) -> None:
-        self.head, self.mined = copy.deepcopy(pretrained).requires_grad_(), mined
+    def __init__(self, pretrained: Head, seed: int, mined: int, rate: float) -> None:
+        self.head = copy.deepcopy(pretrained).requires_grad_()
+        self.mined = mined
         self.generator = torch.Generator(pretrained.fc4.weight.device).manual_seed(seed)
         self.fc6 = self.head.new_fc6(self.generator).requires_grad_()
         self.parameters = [*self.head.parameters(), self.fc6]
-        self.set_rate(0)
+        self.optimizer = self._optimizer(rate)
+
+    def _optimizer(self, rate: float) -> torch.optim.SGD:
+        return sgd(self.head.parameters(), [self.fc6], rate, fused=True)
 
     def set_rate(self, rate: float) -> None:
-        self.optimizer = sgd(self.head.parameters(), [self.fc6], rate)
+        """The momentum starts again too."""
+        self.optimizer = self._optimizer(rate)
 
     @torch.no_grad()
     def logits(self, features: Tensor) -> Tensor:

@@ -35,9 +35,8 @@ class Ridge:
 
 class BoxRegressor:
     def __init__(self, features: Tensor, boxes: np.ndarray, target: Box, ridge: float) -> None:
-        self.errors = Ridge(
-            features, torch.from_numpy(box_errors(boxes, target)).to(features), ridge
-        )
+        errors = torch.from_numpy(box_errors(boxes, target)).to(features)
+        self.errors = Ridge(features, errors, ridge)
 
     def __call__(self, features: Tensor, boxes: np.ndarray) -> np.ndarray:
         return corrected(boxes, self.errors(features).cpu().numpy())

@@ -1,6 +1,6 @@
 """MDNet's online tracking."""
 
-from typing import Annotated
+from dataclasses import dataclass, field
 
 import numpy as np
 import torch
@@ -14,16 +14,16 @@ from dfcnet.regression import BoxRegressor
 from followspot.boxes import Box
 from followspot.engine import Engine
 from followspot.tracking.frames import Image
-from followspot.tracking.options import Count, NonNegative, Positive, Range, Whole
 from followspot.tracking.target import Target, sigmoid
 from followspot.tracking.tracker import Estimate, Tracker
 
 POSITIVES_A_FRAME, NEGATIVES_A_FRAME = 50, 200
 SHORT_TERM, LONG_TERM, LONG_UPDATE_EVERY = 30, 100, 10  # in frames that this tracker sees
-BEST = 5
+FIRST_POSITIVES, BEST = 500, 5
 SHIFT, MAX_SHIFT, SHIFT_GROWTH = 0.6, 1.5, 1.1
 
 
+@dataclass(eq=False, repr=False)
 class MdnetTracker(Tracker):
     """
     Args:
@@ -36,33 +36,46 @@ class MdnetTracker(Tracker):
         score_gain: The head's logit times this is `raw_score`. It puts any weights on T's scale.
     """
 
-    seed: int = 0
     only_crops = True
 
-    def __init__(
-        self,
-        engine: Engine,
-        candidates: Count,
-        first_negatives: Annotated[int, Range(2)],
-        first_rate: NonNegative,
-        first_steps: Whole,
-        update_rate: NonNegative,
-        update_steps: Whole,
-        mined: Count,
-        ridge: Positive,
-        score_gain: Positive,
-    ) -> None:
-        self.engine, self.candidates, self.first_negatives = engine, candidates, first_negatives
-        self.first_rate, self.first_steps = first_rate, first_steps
-        self.update_rate, self.update_steps = update_rate, update_steps
-        self.mined, self.ridge, self.score_gain = mined, ridge, score_gain
-        assert isinstance(engine.network.head, Head)
-        self.pretrained = engine.network.head
+    engine: Engine
+    candidates: int
+    first_negatives: int
+    first_rate: float
+    first_steps: int
+    update_rate: float
+    update_steps: int
+    mined: int
+    ridge: float
+    score_gain: float
+
+    seed: int = field(init=False, default=0)
+    pretrained: Head = field(init=False)
+    device: torch.device = field(init=False)
+
+    # Of one video, from `start` on.
+    rng: np.random.Generator = field(init=False)
+    target: Target = field(init=False)
+    head: OnlineHead = field(init=False)
+    regressor: BoxRegressor = field(init=False)
+    positives: Memory = field(init=False)
+    negatives: Memory = field(init=False)
+    shift: float = field(init=False)  # the candidates' spread, which grows while the target is lost
+    frames: int = field(init=False)  # that this tracker has seen
+
+    # Of one frame, from `look` on.
+    frame: Image = field(init=False)
+    area: Box = field(init=False)
+
+    def __post_init__(self) -> None:
+        assert isinstance(self.engine.network.head, Head)
+        self.pretrained = self.engine.network.head
         self.device = self.pretrained.fc4.weight.device
 
     def look(self, frame: Image) -> None:
         """Makes `frame` the one that `features` describes, with boxes centred in `area`."""
-        self.frame, self.area = frame, Box(0, 0, *frame.shape[1::-1])
+        self.frame = frame
+        self.area = Box(0, 0, *frame.shape[1::-1])
 
     def features(self, boxes: np.ndarray) -> Tensor:
         padded = np.resize(boxes, (-(-len(boxes) // BATCH), BATCH, 4))
@@ -75,14 +88,14 @@ class MdnetTracker(Tracker):
     def start(self, frame: np.ndarray, box: Box) -> float:
         self.rng = np.random.default_rng(self.seed)
         self.target = Target(frame, box, self.engine.geometry)
-        self.head = OnlineHead(self.pretrained, self.seed, self.mined)
-        self.shift, self.frames = SHIFT, 0
+        self.head = OnlineHead(self.pretrained, self.seed, self.mined, self.first_rate)
+        self.shift = SHIFT
+        self.frames = 0
         self.look(frame)
-        positives = self.features(self.sample(sampling.POSITIVES, 500))
+        positives = self.features(self.sample(sampling.POSITIVES, FIRST_POSITIVES))
         self.positives = Memory(LONG_TERM * POSITIVES_A_FRAME, positives)
         halves = [self.sample(half, self.first_negatives // 2) for half in sampling.FIRST_NEGATIVES]
         negatives = self.features(np.vstack(halves))
-        self.head.set_rate(self.first_rate)
         self.head.learn(self.positives, Memory(len(negatives), negatives), self.first_steps)
         self.head.set_rate(self.update_rate)
         nearby = negatives[:NEGATIVES_A_FRAME]

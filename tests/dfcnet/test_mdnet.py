@@ -84,8 +84,7 @@ def test_online_learning_finds_rare_hard_negatives_and_spares_the_pretrained_hea
     pretrained = Head(3, 32, 0)
     before = pretrained.fc4.weight.clone()
     positive, hard, easy = 5 * torch.tensor([[1.0, 0, 0], [1, 1, 0], [-1, 0, 1]])
-    head = OnlineHead(pretrained, seed=0, mined=1024)
-    head.set_rate(0.02)
+    head = OnlineHead(pretrained, seed=0, mined=1024, rate=0.02)
     head.learn(Memory(1, positive[None]), Memory(50, torch.stack([hard, *[easy] * 49])), 80)
     assert (head.logits(torch.stack([positive, hard, easy])) > 0).tolist() == [True, False, False]
     assert torch.equal(pretrained.fc4.weight, before)
