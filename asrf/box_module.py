@@ -51,8 +51,8 @@ class BoxHeadModule(SiameseModule):
         network.to(memory_format=torch.channels_last)
         network.backbone.freeze_costly_layers()
 
-    def setup(self, stage: str) -> None:
-        if stage == "fit" and self.needs_download:
+    def start_afresh(self) -> None:
+        if self.needs_download:
             self.network.backbone.load_pretrained()
 
     def training_step(self, batch: dict[str, Tensor], index: int) -> Tensor:
@@ -83,7 +83,7 @@ class BoxHeadModule(SiameseModule):
             parts["recall_loss"] = score_loss(logits.detach() + recalled, targets)
             loss = loss + parts["recall_loss"]
         parts["iou"] = targets.mean_iou
-        self.log_dict({f"train/{name}": value for name, value in parts.items()})
+        self.log_parts(parts)
         return loss
 
     def configure_optimizers(self) -> OptimizerLRScheduler:

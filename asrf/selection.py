@@ -1,13 +1,14 @@
 """Which receptive field SRFB selects, as the same targets are shown smaller and larger."""
 
+from collections.abc import Iterable, Iterator
+
 import numpy as np
 import torch
 
-from asrf.box_head import BoxHeadNetwork
-from asrf.network import AsrfNetwork
 from asrf.srfb import SRFB
 from followspot.boxes import Box
 from followspot.datasets.sequence import Sequence
+from followspot.networks.base import Network
 from followspot.tracking.target import Target
 
 FIELDS = ("1x1", "3x3", "5x5")
@@ -15,22 +16,36 @@ PERCENTS = (50, 70, 100, 140, 200)  # of the size that a tracker gives the targe
 MOST_TARGETS = 16
 
 
-def selection_by_size(
-    network: AsrfNetwork | BoxHeadNetwork, sequences: list[Sequence]
-) -> dict[str, float]:
-    """Equation 7's weights, averaged over channels and targets, as `srfb/FIELD_at_PERCENT`."""
-    if not isinstance(srfb := getattr(network, "srfb", None), SRFB) or not sequences:
-        return {}
-    weights = []
+def first_sightings(sequences: list[Sequence]) -> Iterator[tuple[np.ndarray, Box]]:
     for sequence in sequences[:MOST_TARGETS]:
         first = int(sequence.visible.argmax())
         (frame,) = sequence.images([first])
-        target = Target(frame, Box(*sequence.boxes[first]), network.geometry)
+        yield frame, Box(*sequence.boxes[first])
+
+
+@torch.no_grad()
+def selection_by_channel(
+    network: Network, sightings: Iterable[tuple[np.ndarray, Box]]
+) -> np.ndarray:
+    """(FIELDS, PERCENTS, channels): equation 7's weights, averaged over frames and their boxes."""
+    backbone, srfb = network.get_submodule("backbone"), network.get_submodule("srfb")
+    assert isinstance(srfb, SRFB)
+    weights = []
+    for frame, box in sightings:
+        target = Target(frame, box, network.geometry)
         crops = np.stack([target.search(frame, target.zoom * p / 100) for p in PERCENTS])
-        features = network.backbone(torch.from_numpy(crops).to(next(srfb.parameters()).device))
-        weights.append(srfb.selection(srfb.fields(features)).float().mean(2))
-    return {
+        features = backbone(torch.from_numpy(crops).to(next(srfb.parameters()).device))
+        weights.append(srfb.selection(srfb.fields(features)).cpu().double().numpy())
+    return np.mean(weights, 0)
+
+
+def mean_selection(weights: np.ndarray) -> dict[str, float]:
+    """Means over the channels, in which opposite choices cancel; and `srfb/shift`, in which they
+    do not: the weight that a channel moves between fields from the smallest size to the largest.
+    """
+    means = {
         f"srfb/{field}_at_{percent}": weight
-        for field, row in zip(FIELDS, torch.stack(weights).mean(0).tolist(), strict=True)
+        for field, row in zip(FIELDS, weights.mean(2).tolist(), strict=True)
         for percent, weight in zip(PERCENTS, row, strict=True)
     }
+    return means | {"srfb/shift": float(np.abs(weights[:, -1] - weights[:, 0]).sum(0).mean() / 2)}

@@ -1,4 +1,4 @@
-"""Pairs a second from one worker, while its cache fills and after."""
+"""Pairs a CPU second from one worker, while its cache fills and after."""
 
 import argparse
 import json
@@ -6,10 +6,10 @@ import time
 from pathlib import Path
 
 import cv2
-import yaml
 from jsonargparse import ArgumentParser
 
 from datamodules.pairs import PairDataModule
+from followspot.training.configs import read_config
 from followspot.training.module import TrackerModule
 
 
@@ -17,9 +17,7 @@ def main(config: Path, root: Path, pairs: int, rounds: int, overrides: list[str]
     parser = ArgumentParser()
     parser.add_argument("--model", type=TrackerModule)
     parser.add_argument("--data", type=PairDataModule)
-    content = yaml.safe_load(config.read_bytes())
-    if isinstance(content["data"], str):
-        content["data"] = yaml.safe_load((config.parent / content["data"]).read_bytes())
+    content = read_config(config)
     settings = [f"--{key}={json.dumps(content[key])}" for key in ("model", "data")]
     settings += [f"--data.root={root}", "--data.num_workers=0", *overrides]
     parts = parser.instantiate(parser.parse_args(settings))
@@ -27,10 +25,10 @@ def main(config: Path, root: Path, pairs: int, rounds: int, overrides: list[str]
     dataset = parts.data.pairs(parts.model.geometry, 0)
     cv2.setNumThreads(0)
     for first in range(0, rounds * pairs, pairs):
-        start = time.perf_counter()
+        start = time.process_time()
         for index in range(first, first + pairs):
             dataset[index]
-        print(f"from pair {first}: {pairs / (time.perf_counter() - start):.0f} a second")
+        print(f"from pair {first}: {pairs / (time.process_time() - start):.0f} a second")
 
 
 if __name__ == "__main__":

@@ -23,17 +23,19 @@ class DomainDataset(Dataset):
 
     def __init__(self, data: "DomainDataModule", geometry: CropGeometry, seed: int) -> None:
         self.sources = [source for source in data.sources if isinstance(source, VideoSource)]
-        self.shares, self.frames, self.vary = data.shares, data.frames_per_step, data.augmentation
+        self.shares = data.shares
+        self.frames = data.frames_per_step
+        self.vary = data.augmentation
         self.domains = {name: number for number, name in enumerate(data.trained_on)}
-        self.geometry, self.seed = geometry, seed
+        self.geometry = geometry
+        self.seed = seed
         self.patches = PatchStore(geometry, self.vary, data.megabytes_per_worker)
         self.pixels = PixelChanges(self.vary)
 
     def __getitem__(self, index: int) -> dict[str, Any]:
         rng, side = np.random.default_rng([self.seed, index]), self.geometry.search_size
-        sequence, usable = pick(
-            rng, self.sources[rng.choice(len(self.sources), p=self.shares)].tracks
-        )
+        source = self.sources[rng.choice(len(self.sources), p=self.shares)]
+        sequence, usable = pick(rng, source.tracks)
         views, boxes = [], []
         for frame in rng.choice(usable, self.frames, replace=len(usable) < self.frames):
             patch = self.patches.target(sighting_at(sequence, frame))
@@ -72,7 +74,8 @@ class DomainDataModule(MixedDataModule):
         if any(source.format == "coco" for source in self.source_configs):
             raise InputError("multi-domain pretraining needs videos, not photos")
         self.augmentation = augmentation
-        self.steps_per_epoch, self.frames_per_step = steps_per_epoch, frames_per_step
+        self.steps_per_epoch = steps_per_epoch
+        self.frames_per_step = frames_per_step
 
     def train_dataloader(self) -> DataLoader:
         return self.loader(partial(DomainDataset, self), self.steps_per_epoch, batch_size=None)

@@ -1,5 +1,6 @@
 """What the pair and domain data modules share: a weighted mix of datasets, split by video."""
 
+import signal
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -11,13 +12,14 @@ from torch.utils.data import DataLoader, Dataset
 
 from datamodules.extraction import with_image_files
 from datamodules.sampler import FreshIndices
-from datamodules.sources import VIDEO_READERS, PhotoSource, Source, SourceConfig, VideoSource
+from datamodules.sources import PhotoSource, Source, SourceConfig, VideoSource, read_videos
+from datamodules.splits import hold_out, split_ends
 from followspot.datasets.coco import read_coco
 from followspot.datasets.provenance import recorded_name
 from followspot.datasets.sequence import Sequence
 from followspot.errors import InputError
 from followspot.tracking.crops import CropGeometry
-from followspot.training.data import VideoDataModule, hold_out
+from followspot.training.data import VideoDataModule
 
 
 class MixedDataModule(VideoDataModule):
@@ -28,6 +30,8 @@ class MixedDataModule(VideoDataModule):
         sources: The datasets to train on.
         validation: The videos to validate on. Without it, videos are held out of `sources`.
         val_videos: How many videos to hold out, but at most a tenth of them, rounded up.
+        val_share: If above 0, this share of the frames is held out of the end of `val_videos`
+            videos, in place of whole videos.
         val_frames: Validate on at most this many frames of each video.
         cache_megabytes: Memory for decoded images, shared out among a device's workers.
         test_root: The benchmark that `followspot test` scores.
@@ -40,6 +44,7 @@ class MixedDataModule(VideoDataModule):
         sources: list[SourceConfig],
         validation: SourceConfig | None = None,
         val_videos: int = 30,
+        val_share: float = 0.0,
         val_frames: int | None = None,
         num_workers: int = 4,
         cache_megabytes: int = 2048,
@@ -49,23 +54,36 @@ class MixedDataModule(VideoDataModule):
         weights = np.array([source.weight for source in sources], float)
         if not sources or weights.min() <= 0:
             raise InputError("data.sources needs at least one source, each with a weight above 0")
-        self.root, self.source_configs, self.shares = Path(root), sources, weights / weights.sum()
-        self.validation, self.val_videos, self.num_workers = validation, val_videos, num_workers
+        if not 0 <= val_share < 1:
+            raise InputError("data.val_share must be at least 0 and below 1")
+        self.root = Path(root)
+        self.source_configs = sources
+        self.shares = weights / weights.sum()
+        self.sources: list[Source] = []
+        self.validation = validation
+        self.val_videos = val_videos
+        self.val_share = val_share
         self.val_frames = val_frames
+        self.num_workers = num_workers
         self.megabytes_per_worker = cache_megabytes // max(1, num_workers)
 
     def read_training_data(self) -> None:
-        videos = list(map(self._read_videos, self.source_configs))
-        if self.validation:
-            self.val_sequences = self._read_videos(self.validation)
-        else:
-            self.val_sequences = hold_out([s for part in videos for s in part], self.val_videos)
+        videos, self.val_sequences = self._split(list(map(self._read_videos, self.source_configs)))
         if self.val_frames:
             self.val_sequences = [s.head(self.val_frames) for s in self.val_sequences]
-        held_out = {sequence.video for sequence in self.val_sequences}
-        videos = [[s for s in part if s.video not in held_out] for part in videos]
         self.trained_on = sorted({recorded_name(sequence) for part in videos for sequence in part})
         self.sources = list(map(self._source, self.source_configs, videos))
+
+    def _split(self, videos: list[list[Sequence]]) -> tuple[list[list[Sequence]], list[Sequence]]:
+        """Each source's sequences to train on, and those to validate on."""
+        if self.validation:
+            held_out = self._read_videos(self.validation)
+        elif self.val_share:
+            return split_ends(videos, self.val_videos, self.val_share)
+        else:
+            held_out = hold_out([s for part in videos for s in part], self.val_videos)
+        names = {sequence.video for sequence in held_out}
+        return [[s for s in part if s.video not in names] for part in videos], held_out
 
     def loader(
         self,
@@ -80,11 +98,17 @@ class MixedDataModule(VideoDataModule):
         return DataLoader(
             make_dataset(model.geometry, torch.initial_seed()),
             batch_size,
-            sampler=FreshIndices(items_per_epoch, trainer.world_size, trainer.global_rank),
+            sampler=FreshIndices(
+                items_per_epoch,
+                trainer.world_size,
+                trainer.global_rank,
+                self.resume_at.epoch,
+                self.resume_at.batches * (batch_size or 1),
+            ),
             drop_last=batch_size is not None,
             num_workers=self.num_workers,
             persistent_workers=self.num_workers > 0,
-            worker_init_fn=_single_threaded,
+            worker_init_fn=_start_worker,
             pin_memory=trainer.strategy.root_device.type == "cuda",
         )
 
@@ -92,7 +116,7 @@ class MixedDataModule(VideoDataModule):
         if source.format == "coco":
             return []
         path = self.root / source.path
-        if not (sequences := VIDEO_READERS[source.format](path)):
+        if not (sequences := read_videos(source.format, path)):
             raise InputError(f"{path} has no videos in {source.format}'s layout, other than OTB's")
         run = Path(self.trainer.default_root_dir if self.trainer else ".")
         return [with_image_files(sequence, run / "frames") for sequence in sequences]
@@ -108,5 +132,7 @@ class MixedDataModule(VideoDataModule):
         raise InputError(f"{path} has no target to train on that is not held out or tiny")
 
 
-def _single_threaded(worker: int) -> None:
+def _start_worker(worker: int) -> None:
     cv2.setNumThreads(0)
+    for number in (signal.SIGTERM, signal.SIGINT):  # the trainer saves first, and then ends it
+        signal.signal(number, signal.SIG_IGN)

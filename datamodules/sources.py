@@ -13,13 +13,13 @@ from followspot.datasets.got10k import read_got10k
 from followspot.datasets.ilsvrc import read_ilsvrc
 from followspot.datasets.layouts import read_benchmark
 from followspot.datasets.sequence import Sequence
-from followspot.datasets.vot import read_vot_without_otb
+from followspot.datasets.vot import is_otb_copy, read_vot
 
 T = TypeVar("T")
 VIDEO_READERS: dict[str, Callable[[Path], list[Sequence]]] = {
     "ilsvrc": read_ilsvrc,
     "got10k": lambda root: read_got10k(root).sequences,
-    "vot": read_vot_without_otb,
+    "vot": lambda root: read_vot(root).sequences,
     "own": lambda root: read_benchmark(root).sequences,
 }
 MIN_VIDEO_SIDE, MIN_PHOTO_SIDE = 6, 20
@@ -41,6 +41,11 @@ class SourceConfig:
     path: str = "."
     weight: float = 1.0
     images: str = "images"
+
+
+def read_videos(layout: str, root: Path) -> list[Sequence]:
+    """All but VOT's copies of OTB videos, in whichever way the folder is read."""
+    return [sequence for sequence in VIDEO_READERS[layout](root) if not is_otb_copy(sequence)]
 
 
 class Sighting(NamedTuple):

@@ -17,6 +17,10 @@ FIRST_CENTRE = 37  # the pixel under conv3's first cell
 FEATURE_RMS = 5.0  # a size of feature at which MDNet's published learning rates work
 
 
+def _teacher(name: str, pretrained: bool) -> Any:
+    return timm.create_model(name, pretrained, features_only=True, out_indices=(2, 3))
+
+
 class DistillationModule(TrackerModule):
     """conv3, through one linear layer, learns to predict the teacher's stride-8 and -16 maps.
 
@@ -36,10 +40,16 @@ class DistillationModule(TrackerModule):
         super().__init__(MdnetNetwork())
         self.geometry = CropGeometry(exemplar_size=16, search_size=203, context_size=160)
         self.learning_rate = learning_rate
-        model: Any = timm.create_model(teacher, pretrained, features_only=True, out_indices=(2, 3))
-        self.teacher = model.requires_grad_(False)
-        self.probe = nn.Conv2d(512, sum(model.feature_info.channels()), 1)
+        self.teacher_name = teacher
+        self.needs_download = pretrained
+        self.teacher = _teacher(teacher, pretrained=False).requires_grad_(False)
+        self.probe = nn.Conv2d(512, sum(self.teacher.feature_info.channels()), 1)
+        self.network.head.requires_grad_(False)  # DDP waits for the gradients of all else
         self.to(memory_format=torch.channels_last)
+
+    def start_afresh(self) -> None:
+        if self.needs_download:
+            self.teacher.load_state_dict(_teacher(self.teacher_name, pretrained=True).state_dict())
 
     def targets(self, crops: Tensor, cells: int) -> Tensor:
         """The teacher's maps under conv3's cells, each channel standardised."""

@@ -14,22 +14,33 @@ from dfcnet.network import MdnetNetwork
 from dfcnet.sampling import AROUND, PRETRAINING_NEGATIVES, PRETRAINING_POSITIVES, Sampler
 from followspot.boxes import Box
 from followspot.networks.weights_file import WeightsFile
+from followspot.presets.preset import find_weights
 from followspot.training.module import TrackerModule
 
 
 class MultiDomainModule(TrackerModule):
     network: MdnetNetwork | DfcnetLiteNetwork
 
+    def __init__(
+        self,
+        network: MdnetNetwork | DfcnetLiteNetwork,
+        learning_rate: float,
+        initial_weights: Path | None,
+    ) -> None:
+        super().__init__(network, initial_weights)
+        self.learning_rate = learning_rate
+        # One tensor for all videos, so that under DDP every parameter has a gradient.
+        self.fc6 = nn.Parameter(torch.empty(0))
+
     def setup(self, stage: str) -> None:
         if stage == "fit":
-            # One tensor for all videos, so that under DDP every parameter has a gradient.
             domains = len(self.videos.trained_on)
             self.fc6 = nn.Parameter(self.network.head.new_fc6().repeat(domains, 1, 1))
 
     def on_load_checkpoint(self, checkpoint: dict[str, Any]) -> None:
         super().on_load_checkpoint(checkpoint)
-        if not hasattr(self, "fc6"):  # only training uses it
-            del checkpoint["state_dict"]["fc6"]
+        if not self.fc6.numel():  # only training uses it
+            checkpoint["state_dict"]["fc6"] = self.fc6
 
     def sample(self, batch: dict[str, Any], *wanted: tuple[Sampler, int]) -> list[Tensor]:
         """For each sampler and count: the (V, n, D) features of boxes over the V views."""
@@ -64,12 +75,19 @@ class MdnetModule(MultiDomainModule):
 
     Args:
         learning_rate: Of conv1-3. The fully connected layers take ten times as much.
-        initial_weights: A weights file or checkpoint to start from, in place of ImageNet's VGG-M.
+        initial_weights: A weights file, checkpoint or preset to start all layers from.
+        pretrained: Without those, conv1-3 start from the shipped mdnet's, in place of VGG-M's.
     """
 
-    def __init__(self, learning_rate: float = 1e-4, initial_weights: Path | None = None) -> None:
-        super().__init__(MdnetNetwork(), initial_weights)
-        self.learning_rate = learning_rate
+    def __init__(
+        self,
+        learning_rate: float = 1e-4,
+        initial_weights: Path | None = None,
+        pretrained: bool = True,
+    ) -> None:
+        super().__init__(MdnetNetwork(), learning_rate, initial_weights)
+        if pretrained and not initial_weights:
+            self.borrow_layers(Path("mdnet"), ("conv",))
 
     def training_step(self, batch: dict[str, Any], index: int) -> Tensor:
         wanted = (PRETRAINING_POSITIVES, POSITIVE_BATCH), (PRETRAINING_NEGATIVES, NEGATIVE_BATCH)
@@ -92,11 +110,8 @@ class LiteModule(MultiDomainModule):
     network: DfcnetLiteNetwork
 
     def __init__(self, initial_weights: Path, learning_rate: float = 5e-4) -> None:
-        super().__init__(
-            DfcnetLiteNetwork(**WeightsFile.open(initial_weights).record["arguments"]),
-            initial_weights,
-        )
-        self.learning_rate = learning_rate
+        arguments = WeightsFile.open(find_weights(initial_weights)).record["arguments"]
+        super().__init__(DfcnetLiteNetwork(**arguments), learning_rate, initial_weights)
         self.network.backbone.requires_grad_(False).eval()
 
     def training_step(self, batch: dict[str, Any], index: int) -> Tensor:

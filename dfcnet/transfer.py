@@ -11,7 +11,6 @@ from dfcnet.lite_network import DfcnetLiteNetwork
 from dfcnet.regression import Ridge, box_errors
 from dfcnet.sampling import AROUND, RESHAPING
 from followspot.boxes import Box, overlap
-from followspot.networks.weights_file import WeightsFile
 from followspot.tracking.crops import CropGeometry
 from followspot.training.module import TrackerModule
 from followspot.training.schedule import with_warm_cosine
@@ -26,7 +25,7 @@ class TransferModule(TrackerModule):
 
     Args:
         backbone: The name of one of timm's MobileNets.
-        backbone_weights: A weights file whose backbone to start from, such as asrf-lite's.
+        backbone_weights: A weights file or preset whose backbone to start from, such as asrf-lite.
             Without one, the ImageNet weights are downloaded.
     """
 
@@ -41,18 +40,18 @@ class TransferModule(TrackerModule):
     ) -> None:
         super().__init__(DfcnetLiteNetwork(backbone))
         self.geometry = CropGeometry(176, 224, self.geometry.context_size)
-        self.learning_rate, self.backbone_learning_rate = learning_rate, backbone_learning_rate
+        self.learning_rate = learning_rate
+        self.backbone_learning_rate = backbone_learning_rate
+        self.needs_download = backbone_weights is None
         self.network.to(memory_format=torch.channels_last)
         self.network.backbone.freeze_costly_layers()
         self.network.head.requires_grad_(False)
-        if backbone_weights is None:
+        if backbone_weights:
+            self.borrow_layers(backbone_weights, ("backbone.early.", "backbone.late."))
+
+    def start_afresh(self) -> None:
+        if self.needs_download:
             self.network.backbone.load_pretrained()
-            return
-        file = WeightsFile.open(backbone_weights)
-        layers = ("backbone.early.", "backbone.late.")
-        state = {name: value for name, value in file.state().items() if name.startswith(layers)}
-        self.network.load_state_dict(self.network.state_dict() | state)
-        self.trained_on.update(file.record["trained_on"])
 
     def samples(
         self, views: Tensor, targets: list[Box], rng: np.random.Generator
@@ -72,10 +71,8 @@ class TransferModule(TrackerModule):
         )
 
     def training_step(self, batch: dict[str, Tensor], index: int) -> Tensor:
-        rng, middle = (
-            np.random.default_rng([self.global_step, self.global_rank]),
-            [self.geometry.exemplar_size / 2] * 2,
-        )
+        rng = np.random.default_rng([self.global_step, self.global_rank])
+        middle = [self.geometry.exemplar_size / 2] * 2
         first = [Box.around(middle, size) for size in batch["exemplar_size"].tolist()]
         known, known_overlaps, known_errors = self.samples(batch["exemplar"], first, rng)
         later = [Box(*box) for box in batch["box"].tolist()]

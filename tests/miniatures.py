@@ -12,6 +12,8 @@ from followspot.footage.source import DEFAULT_RATE
 from followspot.outputs.video_writer import VideoWriter
 from followspot.synthetic import aquarium
 
+FIELD_VIDEOS = ("drones", "snooker", "cells", "turntable")
+
 
 @cache
 def short_clip(seed=0, length=6):
@@ -111,9 +113,9 @@ def coco(folder):
 
 
 def training_root(root):
-    for folder in ("got10k/train", "got10k/val", "jhmdb", "jhmdb-faces"):
+    for folder in ("got10k/train", "got10k/val", "jhmdb", "jhmdb-faces", *FIELD_VIDEOS):
         got10k(root / folder, [f"{folder.replace('/', '_')}_{n}" for n in range(3)])
-    for folder in ("stills", "photos", "people", "faces", "bodies"):
+    for folder in ("stills", "photos", "people", "faces", "bodies", "thermal", "alike"):
         coco(root / folder)
     vot(root / "vot", ["bag", "crossing", "pedestrian1", "sheep"])
     write_rows(root / "own/my clip.txt", truth(short_clip()))

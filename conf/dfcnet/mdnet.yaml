@@ -1,5 +1,5 @@
 # MDNet as published: 50 passes over VOT's videos, less those that are in OTB.
-# The paper starts conv1-3 from ImageNet. Give --model.initial_weights for that: see distil.yaml.
+# conv1-3 start from the shipped mdnet's, in place of the paper's VGG-M.
 seed_everything: 0
 model:
   class_path: dfcnet.module.MdnetModule
@@ -9,6 +9,8 @@ data:
     root: data/VOT2015
     sources: [{format: vot}]
     val_videos: 2
+    val_frames: 30
     steps_per_epoch: 580
 trainer:
   max_epochs: 5
+  check_val_every_n_epoch: 5  # tracking is slow, and two videos are too few to choose an epoch by

@@ -45,8 +45,8 @@ def read_vot(root: Path, year: int | None = None) -> Benchmark:
     return Benchmark(f"{root.resolve().name} (VOT's layout)", sequences, names)
 
 
-def read_vot_without_otb(root: Path) -> list[Sequence]:
-    return [s for s in read_vot(root).sequences if s.name.lower() not in OTB_COPIES]
+def is_otb_copy(sequence: Sequence) -> bool:
+    return sequence.kind == "vot" and sequence.name.lower() in OTB_COPIES
 
 
 def _year_in_name(root: Path) -> int | None:

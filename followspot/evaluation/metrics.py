@@ -7,6 +7,7 @@ from torchmetrics import Metric
 from followspot.datasets.sequence import Sequence
 from followspot.evaluation.run import Run
 from followspot.evaluation.scoring import Scoring
+from followspot.evaluation.tallies import Tally
 
 
 class TrackingScores(Metric):
@@ -20,8 +21,9 @@ class TrackingScores(Metric):
         for name, size in self.scoring.sizes.items():
             self.add_state(name, torch.zeros(size), "sum")
 
-    def update(self, runs: list[Run], sequence: Sequence) -> None:
-        for name, value in self.scoring.tally(runs, sequence).items():
+    def update(self, runs: list[Run], sequence: Sequence, tally: Tally | None = None) -> None:
+        """`tally` is these runs', if the caller has made it already."""
+        for name, value in (tally or self.scoring.tally(runs, sequence)).items():
             state = getattr(self, name)
             state += torch.from_numpy(value).to(state)
 

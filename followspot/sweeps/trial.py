@@ -16,12 +16,14 @@ from followspot.evaluation.comparison import Comparison
 from followspot.evaluation.runner import evaluate
 from followspot.evaluation.scoring import Scoring
 from followspot.networks.weights_file import file_digest
-from followspot.presets.preset import DEFAULT, find_config
-from followspot.storage import locked, write_text
+from followspot.presets.preset import DEFAULT, YAML_SUFFIXES, find_config, find_weights
+from followspot.storage import code_digest, locked, write_text
 from followspot.sweeps.results import RESULT_FILE, Result, storable
+from followspot.training.configs import read_config, settings_in
 from followspot.training.wandb_runs import run_settings
 
 AGENT_VARIABLES = ("WANDB_RUN_ID", "WANDB_SWEEP_ID", "WANDB_SWEEP_PARAM_PATH")
+STARTS = ("initial_weights", "backbone_weights")  # the options that name weights to start from
 
 
 def folder_name(parameters: dict[str, Any]) -> str:
@@ -32,6 +34,35 @@ def safe_name(text: str) -> str:
     """For a folder. Different texts get different names."""
     safe = re.sub(r"[^\w=,.-]|^\.", "_", text)[:100]
     return safe if safe == text else f"{safe}-{zlib.crc32(text.encode()):08x}"
+
+
+def _training_inputs(parameters: dict[str, Any]) -> dict[str, Any]:
+    """All that a trial's weights depend on, besides its parameters and its data."""
+    files = {
+        name: read_config(find_config(Path(value)))
+        for name, value in parameters.items()
+        if name == "config" or str(value).endswith(YAML_SUFFIXES)
+    }
+    settings = [
+        (name.rpartition(".")[2], value) for name, value in settings_in([files, parameters])
+    ]
+    starts = [find_weights(Path(value)) for name, value in settings if value and name in STARTS]
+    return {
+        "config's content": json.dumps(files, sort_keys=True, default=str),
+        "version of the code": code_digest([v for name, v in settings if name == "class_path"]),
+        "initial weights file": [file_digest(path) for path in starts if path.is_file()],
+    }
+
+
+def _run_to_its_end(command: list[str], variables: dict[str, str]) -> int:
+    """The command's status. If the sweep is stopped, the command has time to save."""
+    with subprocess.Popen(command, env=variables) as child:
+        try:
+            return child.wait()
+        except KeyboardInterrupt:
+            child.terminate()
+            child.wait()
+            raise
 
 
 @dataclass(frozen=True)
@@ -79,16 +110,17 @@ class Experiment:
         """A trial resumes only what the same settings began."""
         identity = config | {"root": str(self.root.resolve())}
         if "config" in config:
-            identity["config's content"] = file_digest(find_config(Path(config["config"])))
+            identity |= _training_inputs(config)
         path = folder / "trial.json"
         earlier = json.loads(path.read_bytes()) if path.exists() else identity
         changed = [key for key in identity | earlier if identity.get(key) != earlier.get(key)]
-        if changed and [*folder.glob("fit/checkpoints/*"), *folder.glob("results/.finished/*")]:
+        begun = ("fit/checkpoints/*", "fit/weights.safetensors", "results/.finished/*")
+        if changed and any(any(folder.glob(pattern)) for pattern in begun):
             raise InputError(f"{folder} holds a trial with another {changed[0]}: change --out")
         write_text(path, json.dumps(identity))
 
     def _fit(self, config: Path, options: dict[str, Any], folder: Path) -> dict[str, Any]:
-        """Trains in a process of its own, as DDP needs. Gives the last logged values."""
+        """Trains in a process of its own, as DDP needs. Gives what the run measured."""
         run = folder / "fit"
         if not (run / "weights.safetensors").exists():
             settings = {"config": config, **options, "trainer.default_root_dir": run}
@@ -98,9 +130,12 @@ class Experiment:
             command = [sys.executable, "-m", "followspot", "fit", *["--online"] * self.online]
             command += [f"--{name}={value}" for name, value in settings.items()]
             variables = {k: v for k, v in os.environ.items() if k not in AGENT_VARIABLES}
-            if subprocess.run(command, env=variables).returncode:
+            if _run_to_its_end(command, variables):
                 raise InputError(f"training failed in {run}, for the reason above")
-        return json.loads((run / "metrics.json").read_bytes())
+        files = filter(Path.exists, [run / "metrics.json", run / "selection.json"])
+        return {
+            key: value for file in files for key, value in json.loads(file.read_bytes()).items()
+        }
 
     def _evaluate(self, tracker: str, options: dict[str, Any], folder: Path) -> dict[str, Any]:
         sequences, protocol = self.benchmark.sequences, self.scoring.protocol

@@ -10,6 +10,7 @@ from datamodules.sources import SourceConfig, VideoSource
 from followspot.boxes import overlap
 from followspot.datasets.sequence import NumberedFrames, Sequence
 from followspot.tracking.crops import CropGeometry, context_side
+from tests import miniatures
 
 EVERYTHING = Augmentation(**dict.fromkeys(vars(Augmentation()), 0.4) | {"shift": 60})
 MOVED = Augmentation(shift=50, scale=0.2, stretch=0.2, flip=0.5, paste_target=0.5)
@@ -75,6 +76,24 @@ def test_splits_are_by_video_and_leave_out_otb(data_root):
     assert not held_out & {sequence.video for sequence, _ in module.sources[0].tracks}
     module = ready(data_root, SOURCES[2:3], validation=SourceConfig("got10k", "got10k/val"))
     assert module.trained_on == ["bag", "crossing", "sheep"]
+
+
+def test_own_leaves_out_vots_copies_of_otb_but_not_a_users_video_of_that_name(data_root, tmp_path):
+    module = ready(data_root, [SourceConfig("own", "vot")], val_videos=0)
+    assert module.trained_on == ["bag", "crossing", "sheep"]
+    miniatures.write_frames(tmp_path / "car", miniatures.short_clip(), "{}.jpg")
+    miniatures.write_rows(tmp_path / "car.txt", miniatures.truth(miniatures.short_clip()))
+    assert ready(tmp_path, [SourceConfig("own")], val_videos=0).trained_on == ["own/car"]
+
+
+def test_held_out_ends_are_never_drawn(data_root):
+    module = ready(data_root, SOURCES[1:2], val_share=0.34, val_videos=2)
+    ends = {path for sequence in module.val_sequences for path in sequence.frames}
+    rng = np.random.default_rng(0)
+    drawn = {seen.image for _ in range(200) for seen in module.sources[0].draw(rng, False)}
+    assert (len(ends), len(drawn)) == (4, 14) and not ends & drawn
+    assert {path.stem for path in ends} == {"00000005", "00000006"}
+    assert ready(data_root, SOURCES[1:2], val_share=0.1).val_sequences == []
 
 
 def test_frames_of_a_pair_are_within_100_and_show_the_target(tmp_path):

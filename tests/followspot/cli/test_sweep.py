@@ -11,7 +11,7 @@ from wandb.sdk.launch.sweeps.utils import create_sweep_command, create_sweep_com
 
 from followspot.cli import build_parser
 from followspot.presets.preset import CONF, Preset, find_config
-from followspot.sweeps import results
+from followspot.sweeps import results, trial
 from followspot.sweeps.grid import Grid
 from followspot.sweeps.results import Result, read_experiments, write_table
 from followspot.sweeps.trial import folder_name
@@ -97,9 +97,37 @@ def test_an_ablation_trains_evaluates_and_does_not_train_again(
     (record,) = tmp_path.glob("out/*/fit/wandb/offline-run-*/*.wandb")
     for logged in (b"ablation-lite", b"score_maps", b"val/clip", b"val/sequences", b"best.ckpt"):
         assert logged in record.read_bytes()
-    monkeypatch.setattr(subprocess, "run", None)
+    monkeypatch.setattr(subprocess, "Popen", None)
     cli(*sweep)
     assert rows_of(tmp_path / "out/runs.csv") == [row]
+
+    (result,) = read_experiments(tmp_path, ["out"])["out"]
+    assert len(result.summary["srfb/by_channel"]["3x3"]) == 5 and result.summary["val/loss"] > 0
+    (ledger,) = tmp_path.glob("out/*/results/run.json")
+    assert json.loads(ledger.read_text())["identity"]["wrappers"] == []
+
+
+@pytest.mark.parametrize("changed", ["config", "code", "initial weights"])
+def test_a_trial_does_not_reuse_weights_from_other_inputs(
+    cli, data_root, monkeypatch, tmp_path, changed
+):
+    def begin(command, variables):
+        (folder,) = tmp_path.glob("out/config*")
+        (folder / "fit/checkpoints").mkdir(parents=True, exist_ok=True)
+        (folder / "fit/checkpoints/last.ckpt").touch()
+        return 1
+
+    monkeypatch.setattr(trial, "_run_to_its_end", begin)
+    monkeypatch.syspath_prepend(tmp_path)
+    files = {"config": "data.yaml", "code": "my_module.py", "initial weights": "start.ckpt"}
+    for name in files.values():
+        (tmp_path / name).write_text("size: 1")
+    model = {"class_path": "my_module.Mine", "init_args": {"initial_weights": "start.ckpt"}}
+    (tmp_path / "mine.yaml").write_text(yaml.safe_dump({"model": model, "data": "data.yaml"}))
+    run = "trial", "config=mine.yaml", "--root", data_root / "vot", "--out", "out"
+    assert "training failed" in cli.fails(*run) and "training failed" in cli.fails(*run)
+    (tmp_path / files[changed]).write_text("size: 2")
+    assert changed in cli.fails(*run).partition("holds a trial with another")[2]
 
 
 @pytest.mark.parametrize(

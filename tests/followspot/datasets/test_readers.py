@@ -7,7 +7,7 @@ import pytest
 from followspot.datasets import ilsvrc
 from followspot.datasets.coco import read_coco
 from followspot.datasets.layouts import read_benchmark
-from followspot.datasets.vot import read_vot_without_otb
+from followspot.datasets.vot import is_otb_copy, read_vot
 from tests import miniatures
 from tests.miniatures import short_clip, truth, write_rows
 
@@ -53,7 +53,10 @@ def test_vot_layouts_and_years(tmp_path, images, tag):
 
 def test_vot_copies_of_otb_go_by_vots_own_names(tmp_path):
     root = miniatures.vot(tmp_path, ["crossing", "pedestrian1", "car1", "woman", "singer3"])
-    assert [sequence.name for sequence in read_vot_without_otb(root)] == ["crossing", "singer3"]
+    assert [s.name for s in read_vot(root).sequences if not is_otb_copy(s)] == [
+        "crossing",
+        "singer3",
+    ]
 
 
 def test_got10k_split_with_a_missing_folder_is_partial(tmp_path):

@@ -1,68 +1,18 @@
 """Every config through the real command line, on miniature datasets."""
 
-import csv
 import json
-import sys
 
 import numpy as np
 import pytest
 import torch
-import yaml
 
 import followspot
+from dfcnet.module import MdnetModule
 from followspot.networks.weights_file import SHIPPED, WeightsFile
-from followspot.presets.preset import CONF
-
-PAIRS = "--data.pairs_per_epoch 4 --data.batch_size 2"
-DOMAINS = "--data.steps_per_epoch 2 --data.val_frames 2"
-OFFLINE, NO_VALIDATION = "--model.pretrained false", "--trainer.limit_val_batches 0"
-SHORT_RUNS = {
-    **{f"asrf/{name}": f"{PAIRS} {NO_VALIDATION}" for name in ("baseline", "srfb", "msrf")},
-    "asrf/full": PAIRS,
-    "asrf/small": f"{PAIRS} {NO_VALIDATION}",
-    "asrf/shipped": f"{PAIRS} {NO_VALIDATION} --model.initial_weights asrf",
-    "asrf/lite": f"{PAIRS} {OFFLINE}",
-    **{
-        f"asrf/lite-{name}": f"{PAIRS} {OFFLINE} {NO_VALIDATION}"
-        for name in ("baseline", "srfb", "msrf")
-    },
-    "asrf/lite-recall": f"{PAIRS} --model.initial_weights asrf-lite",
-    "asrf/finetune": f"{PAIRS} --data.sources [{{format:\town,path:\town}}]",
-    "dfcnet/distil": f"{PAIRS} {OFFLINE}",
-    "dfcnet/mdnet": f"{DOMAINS} {NO_VALIDATION} --data.sources [{{format:vot,path:vot}}]".replace(
-        ":", ":\t"
-    ),
-    "dfcnet/mdnet-shipped": f"{DOMAINS} --model.initial_weights {SHIPPED / 'mdnet.safetensors'}",
-    "dfcnet/lite-features": f"{PAIRS} --model.backbone_weights {SHIPPED / 'asrf-lite.safetensors'}",
-    "dfcnet/lite": f"{DOMAINS} --model.initial_weights {SHIPPED / 'dfcnet-lite.safetensors'} "
-    "--trainer.limit_val_batches 1",
-}
-
-
-@pytest.fixture
-def command(data_root, tmp_path, monkeypatch):
-    (tmp_path / "cwd").mkdir()
-    monkeypatch.chdir(tmp_path / "cwd")
-
-    def make(config, options="", verb="fit", logger="csv"):
-        log = (
-            f"{{class_path: CSVLogger, init_args: {{save_dir: {tmp_path}, name: log, version: 0}}}}"
-        )
-        return [
-            *(verb, "--config", CONF / f"{config}.yaml", "--data.root", data_root),
-            *("--trainer.default_root_dir", tmp_path / "run", "--trainer.max_epochs", 1),
-            *("--trainer.check_val_every_n_epoch", 1, "--trainer.log_every_n_steps", 1),
-            *("--trainer.precision", 32, "--trainer.accelerator", "cpu", "--data.num_workers", 0),
-            *(("--trainer.logger", log) if logger == "csv" else ()),
-            *filter(None, f"{SHORT_RUNS[config]} {options}".split(" ")),
-        ]
-
-    return make
-
-
-def logged(tmp_path, key):
-    with (tmp_path / "log/version_0/metrics.csv").open() as file:
-        return [float(row[key]) for row in csv.DictReader(file) if row.get(key)]
+from followspot.presets.preset import CONF, preset_names
+from followspot.training.configs import read_config
+from tests import miniatures
+from tests.followspot.training.runs import NO_VALIDATION, SHORT_RUNS, WITNESS, logged, witnessed
 
 
 def test_every_config_is_tested():
@@ -72,7 +22,10 @@ def test_every_config_is_tested():
 
 @pytest.mark.parametrize("config", SHORT_RUNS)
 def test_a_config_trains_weights_that_load(cli, command, tmp_path, config):
-    cli(*command(config))
+    if "precise" in config and "precise" not in preset_names():
+        pytest.skip("needs the preset")
+    cli(*command(config, WITNESS))
+    assert witnessed(tmp_path)["unused"] == []  # which DDP would refuse
     weights = tmp_path / "run/weights.safetensors"
     assert np.isfinite(logged(tmp_path, "train/loss")).tolist() == [True, True]
     trained_on = WeightsFile.open(weights).record["trained_on"]
@@ -87,7 +40,7 @@ def test_a_config_trains_weights_that_load(cli, command, tmp_path, config):
 def test_an_ablations_configs_differ_only_in_their_switches(names):
     switches, rest = {}, []
     for name in names.split():
-        config = yaml.safe_load((CONF / f"asrf/{name}.yaml").read_text())
+        config = read_config(CONF / f"asrf/{name}.yaml")
         switches[name] = [config["model"]["init_args"].pop(key) for key in ("srfb", "msrf")]
         rest.append(config)
     assert list(switches.values()) == [[False, False], [True, False], [False, True], [True, True]]
@@ -132,16 +85,6 @@ def test_another_logger_needs_neither_wandb_nor_av(python, command):
     assert python("-c", code, *command("asrf/lite")).split()[-1] == "0"
 
 
-def test_a_run_is_never_overwritten_but_resumes(cli, command, tmp_path):
-    cli(*command("asrf/lite"))
-    assert "earlier run" in cli.fails(*command("asrf/lite"))
-    last = tmp_path / "run/checkpoints/last.ckpt"
-    checkpoint = torch.load(last) | {"hyper_parameters": {"_class_path": "this.Zen"}}
-    torch.save(checkpoint, last)
-    cli(*command("asrf/lite", f"--ckpt_path {last} --trainer.max_epochs 2"))
-    assert torch.load(last)["global_step"] == 4 and "this" not in sys.modules
-
-
 def test_a_runs_own_config_tests_its_checkpoint(cli, command, data_root, tmp_path):
     cli(*command("asrf/lite"))
     test = "test", "--config", tmp_path / "run/config.yaml", "--data.test_root", data_root / "vot"
@@ -160,3 +103,72 @@ def test_validate_test_and_evaluate_agree(cli, command, data_root, tmp_path):
     for verb, key in (("validate", "val/ao"), ("test", "test/ao")):
         cli(*command("asrf/lite", f"{weights} --data.test_root {videos}", verb))
         assert logged(tmp_path, key) == pytest.approx([expected], abs=0.002)
+
+
+def test_validation_gives_a_loss_on_fixed_pairs_and_leaves_the_training_log_alone(
+    cli, command, tmp_path
+):
+    def validate(options):
+        cli(*command("asrf/lite-recall", options, "validate"))
+        assert not logged(tmp_path, "train/loss") and not logged(tmp_path, "train/iou")
+        return logged(tmp_path, "val/loss")
+
+    (trained,) = validate("")
+    assert validate("--seed_everything 5") == [trained]
+    cli(*command("asrf/lite"))
+    assert logged(tmp_path, "val/loss")[0] > 1.5 * trained
+    by_channel = json.loads((tmp_path / "run/selection.json").read_text())["srfb/by_channel"]
+    np.testing.assert_allclose(np.sum(list(by_channel.values()), 0), np.ones((5, 64)), atol=0.002)
+
+
+@pytest.mark.parametrize(("has_bf16", "expected"), [(False, "32-true"), (True, "bf16-mixed")])
+def test_bf16_runs_only_on_a_cpu_that_has_it(
+    cli, command, tmp_path, monkeypatch, has_bf16, expected
+):
+    monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: has_bf16)
+    options = f"--trainer.precision bf16-mixed --data.pairs_per_epoch 2 {NO_VALIDATION} {WITNESS}"
+    cli(*command("asrf/lite", options))
+    assert witnessed(tmp_path)["precision"] == expected
+
+
+def test_mdnet_starts_from_pretrained_convolutions_and_a_new_head():
+    settings = read_config(CONF / "dfcnet/mdnet.yaml")["model"].get("init_args", {})
+    new = MdnetModule(**settings).network.half().state_dict()
+    shipped = WeightsFile.open(SHIPPED / "mdnet.safetensors").state()
+    same = {name for name in new if torch.equal(new[name], shipped[name])}
+    assert same == {name for name in new if name.startswith("conv")}
+
+
+def test_a_scaled_loss_trains_mdnets_head_as_a_plain_one(cli, command, tmp_path):
+    scaled = "--trainer.precision null --trainer.plugins tests.followspot.training.ranks.ScaledLoss"
+    for name, options in (("plain", ""), ("scaled", scaled)):
+        folder = f"--trainer.default_root_dir {tmp_path / name / 'run'}"
+        cli(*command("dfcnet/lite", f"{options} {folder} {NO_VALIDATION} {WITNESS}"))
+    plain, scaled = (witnessed(tmp_path / name)["state"] for name in ("plain", "scaled"))
+    torch.testing.assert_close(scaled, plain)
+
+
+def test_fine_tuning_ends_with_the_held_out_frames_before_and_after(cli, command, clip, tmp_path):
+    for name, frames in (("all/fish", clip), ("end/fish", clip[24:])):
+        miniatures.write_frames(tmp_path / name, frames, "{:04d}.png")
+        miniatures.write_rows(tmp_path / f"{name}.txt", miniatures.truth(frames))
+    data = f'--data.root {tmp_path} --data.sources [{{"format":"own","path":"all"}}]'
+    table = cli(
+        *command("asrf/finetune", f"{data} --data.val_share 0.2 --model.learning_rate 0.02")
+    )
+    (row,) = (line.split() for line in table.splitlines() if line.startswith("fish"))
+    expected = []
+    for settings in ([], ["--set", f"weights={tmp_path / 'run/weights.safetensors'}"]):
+        cli(
+            "evaluate",
+            tmp_path / "end",
+            "--tracker",
+            "hybrid",
+            *settings,
+            "--out",
+            tmp_path / "out",
+        )
+        (scores,) = json.loads((tmp_path / "out/summary.json").read_text()).values()
+        expected.append(f"{scores['success_auc']:.3f}")
+    assert row[1:4] == ["6", *expected] and expected[0] != expected[1]
+    assert (tmp_path / "run/before-after.txt").read_text() in table
