@@ -13,7 +13,7 @@ from followspot.boxes import Box, overlap
 from followspot.jobs.following import Follower
 from followspot.tracking.group import Group
 from followspot.tracks.cues import Mark, Stretch
-from followspot.tracks.rows import GIVEN, Stamp
+from followspot.tracks.rows import Stamp
 from followspot.tracks.track import RECORD, Track, record
 from followspot.tracks.tracks import Tracks
 
@@ -122,15 +122,15 @@ class Runner:
         raise EOFError("the video ended early")
 
     def _others(self, mark: Mark) -> set[int]:
-        """One that was only tracked onto the object in the user's box has no claim to it."""
+        """A target that is on the object in the user's box, rightly or not, is no rival."""
         assert mark.box is not None
         tracks = self.tracks()
-        astray = {
+        alike = {
             target
             for target, row in tracks.at(mark.frame).items()
-            if row.score < GIVEN and overlap(row.box, mark.box) > SAME_OBJECT
+            if not row.lost and overlap(row.box, mark.box) > SAME_OBJECT
         }
-        return set(tracks) - astray - {mark.target}
+        return set(tracks) - alike - {mark.target}
 
     def _known(self, others: set[int], number: int) -> list[Box]:
         rows = self.tracks().at(number) if others else {}

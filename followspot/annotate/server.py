@@ -55,7 +55,7 @@ class Site:
         app.get("/<token>/api/rows/<number:int>", callback=self._rows)
         app.get("/<token>/api/picture/<number:int>/<shrink:int>", callback=self._picture)
         app.post("/<token>/api/edit", callback=self._edit)
-        app.post("/<token>/api/finish", callback=lambda token: self.finished.set() or {})
+        app.post("/<token>/api/finish", callback=lambda token: self.finished.set())
 
     @contextmanager
     def serving(self, port: int) -> Iterator[tuple[str, int]]:

@@ -92,7 +92,7 @@ def _check_clock(stated: np.ndarray, true: np.ndarray, rate: float) -> None:
 
 
 def _chosen(tracks: Tracks, wanted: Sequence[int | str] | None) -> Tracks:
-    chosen = {}
+    chosen: dict[int, Track] = {}
     for key in [wanted] if isinstance(wanted, int | str) else wanted or tracks:
         matches = {n: track for n, track in tracks.items() if str(key) in (str(n), track.name)}
         if not matches:

@@ -14,7 +14,7 @@ from followspot.tracks.smoothing import interpolate
 from followspot.tracks.track import Track, runs_of
 from followspot.tracks.tracks import Tracks
 
-MARGIN = 0.25  # of the box's size, on each side
+MARGIN = 0.4  # of the box's size, on each side
 CELLS = 2  # patches of one colour along the target's longer side
 WARNING = 0.15  # seconds beside a doubtful row, in which the box may be slipping already
 LEAST_SPEED = 3.0  # target sizes a second at which a lost target is taken to move

@@ -48,7 +48,7 @@ class Trails:
 
     def __init__(self, seconds: float) -> None:
         self.seconds = seconds
-        self.visits: defaultdict[int, deque[tuple[float, float, float]]] = defaultdict(deque)
+        self.visits: defaultdict[int, deque[tuple[float, ...]]] = defaultdict(deque)
 
     def __call__(self, frame: Frame, rows: Rows) -> Iterator[Edit]:
         found = {target: row.box for target, row in rows.items() if not row.lost}

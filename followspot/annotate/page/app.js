@@ -20,6 +20,7 @@ let finishing = false;
 const targetOf = (id) => state.targets.find((target) => target.id === id);
 const ownRow = () => rows.find((row) => row.target === selected);
 const ownMarks = () => (selected === null ? [] : [...targetOf(selected).boxes, ...targetOf(selected).ends]);
+const scoreOf = (row) => (Math.floor(100 * row.score) / 100).toFixed(2); // 1 is for the user's boxes
 const busy = () => state.progress !== null || state.saving;
 
 function fail(error) {
@@ -90,11 +91,10 @@ function edit(action, details = {}) {
 
 async function finish() {
   finishing = false;
-  if (state.problem) return render();
   await json("finish", {}).catch(() => {}); // the server may be gone before it has answered
   window.onfocus = document.onkeydown = null;
   const saved = state.targets.length ? `Saved to ${video.out}` : "Nothing was marked";
-  $("#farewell h2").textContent = video.picking ? "Tracking has started" : saved;
+  $("#farewell h2").textContent = video.picking ? "Tracking has started" : state.problem || saved;
   $("#farewell").oncancel = (event) => event.preventDefault();
   $("#farewell").showModal();
 }
@@ -198,7 +198,7 @@ function showPlace() {
 function verdict(row) {
   if (!row) return targetOf(selected).ends.includes(player.shown) ? "ends here" : "not here";
   if (row.given) return "your box";
-  return row.lost ? row.why : row.score.toFixed(2) + (row.why && `, ${row.why}`);
+  return row.lost ? row.why : scoreOf(row) + (row.why && `, ${row.why}`);
 }
 
 function hint() {
@@ -220,7 +220,7 @@ function status() {
 function render() {
   stage.rows = rows.filter((row) => targetOf(row.target)).map((row) => {
     const target = targetOf(row.target);
-    const note = row.given ? "◆" : row.lost ? "lost" : Math.min(row.score, 0.99).toFixed(2);
+    const note = row.given ? "◆" : row.lost ? "lost" : scoreOf(row);
     return { ...row, colour: target.colour, label: `${titleOf(target)}  ${note}` };
   });
   Object.assign(stage, { selected, selectedColour: targetOf(selected)?.colour ?? "#ffffff" }).draw();

@@ -55,7 +55,7 @@ def test_blur_leaves_the_rest_alone_and_names_the_frames_that_it_does_not_cover(
 
 def test_a_cover_grows_over_the_frame_while_its_target_stays_lost():
     edges = cover_of(track_of([[100, 100, 40, 40]] * 200, [0.9] * 20 + [0.1] * 180)).edges
-    assert edges[0].tolist() == [90, 90, 150, 150]
+    assert edges[0].tolist() == [84, 84, 156, 156]
     assert (edges[-1] * [-1, -1, 1, 1] > [0, 0, 640, 480]).all()
 
 
