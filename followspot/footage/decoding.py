@@ -17,6 +17,12 @@ class Decoded(NamedTuple):
     aspect: float = 1.0  # how many times as wide as high its pixels are
 
     @property
+    def number(self) -> int:
+        """Of a frame that has been numbered by a file's index."""
+        assert self.frame.pts is not None
+        return self.frame.pts
+
+    @property
     def is_whole(self) -> bool:
         """False if the decoder had to make up some of the picture."""
         return not (self.frame.is_corrupt or self.frame.decode_error_flags)

@@ -7,6 +7,7 @@ from fractions import Fraction
 from itertools import chain, groupby
 
 import av
+import av.filter
 
 from followspot.footage.decoding import Decoded
 

@@ -59,7 +59,8 @@ def tiff_pages(file: BinaryIO, path: Path) -> list[Page]:
     """From the headers alone, without thumbnails. Each page is within the size limit."""
     from PIL.TiffImagePlugin import ImageFileDirectory_v2
 
-    pages, seen = [], {0}
+    pages: list[Page] = []
+    seen = {0}
     with suppress(OSError, OverflowError, KeyError, SyntaxError, TypeError, struct.error):
         header = file.read(16)
         tags = ImageFileDirectory_v2(header if b"+" in header[:4] else header[:8])

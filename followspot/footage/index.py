@@ -14,13 +14,13 @@ import av
 from av.container import InputContainer
 
 from followspot.footage.clock import LONGEST_GAP, Clock
-from followspot.footage.container import has_timestamps, may_jump, packets_of
+from followspot.footage.container import has_timestamps, may_jump
+from followspot.footage.packets import FrameSieve, with_losses_marked
 
 REORDER = 16  # the most frames that a codec holds back
 BATCH = 32  # packets read at a time
 HIDDEN, PENDING = -1, -2  # in place of a packet's frame number
 DECODING_STAMPS = ("avi", "mpeg")  # formats that stamp frames only, or surely only, as they decode
-PROGRESSIVE = (0, 1)  # FFmpeg's field orders: unknown and progressive
 POSITION = attrgetter("position")
 
 
@@ -57,12 +57,15 @@ class Index:
     def __init__(
         self, container: InputContainer, film: av.VideoStream, rate: Fraction, restamp: bool
     ) -> None:
-        self.container, self.packets = container, packets_of(container, film)
+        self.container, self.packets = container, with_losses_marked(container, film)
         self.unit = float(film.time_base)
         self.stamped, self.restamp = has_timestamps(container), restamp
         self.by_dts, self.may_jump = container.format.name in DECODING_STAMPS, may_jump(container)
+        # A damaged keyframe looks like none, but for the file's own table.
+        entries = film.index_entries
+        self.listed_key = entries[0].timestamp if entries and entries[0].is_keyframe else None
+        self.is_playlist = container.format.name == "hls"  # its positions are in several files
         self.is_frame = FrameSieve(film)
-        self.interlaced = film.codec_context.field_order not in PROGRESSIVE
         self.reorders = film.codec_context.has_b_frames
         self.clock, self.lock = Clock(float(1 / rate)), threading.Lock()
 
@@ -118,7 +121,7 @@ class Index:
         """The time of another track's packet, or None if it lies outside its part's frames."""
         self.has(0)
         which, end = 0, math.inf
-        if self.may_jump and position is not None:
+        if self.may_jump and position is not None and not self.is_playlist:
             self._read_until(lambda: self.keyframes[-1].position > position)
             which = max(bisect_right(self.parts, position, key=POSITION) - 1, 0)
             later = bisect_right(self.keyframes, position, key=POSITION)
@@ -147,8 +150,8 @@ class Index:
 
     def _add(self, packet: av.Packet) -> None:
         serial, key = len(self.numbers), packet.is_keyframe
-        if not serial and (entries := packet.stream.index_entries):  # a damaged one looks like none
-            key |= entries[0].is_keyframe and entries[0].timestamp in (packet.pts, packet.dts)
+        if not serial and self.listed_key is not None:
+            key |= self.listed_key in (packet.pts, packet.dts)
         if not (key or self.first_stamp is not None) or not self.is_frame(packet):
             self.numbers.append(HIDDEN)
             return
@@ -208,23 +211,3 @@ class Index:
                     self.parts.append(Part(self.part_position, time, time - stamp))
                 self.times.append(time)
             self.numbers[serial] = number if shown else HIDDEN
-
-
-class FrameSieve:
-    """Tells the packets that show a frame from second fields and VP8's hidden references."""
-
-    def __init__(self, film: av.VideoStream) -> None:
-        decoder = film.codec_context
-        self.is_vp8 = decoder.name in ("vp8", "libvpx")
-        self.field_duration = 0.0  # a packet that is no longer holds one field
-        if decoder.name == "h264" and decoder.field_order not in PROGRESSIVE and decoder.framerate:
-            self.field_duration = 0.75 / float(decoder.framerate * film.time_base)
-        self.awaits_field = False
-
-    def __call__(self, packet: av.Packet) -> bool:
-        if self.is_vp8:
-            return bool(memoryview(packet)[0] & 0x10)  # RFC 6386's show_frame
-        is_field = 0 < (packet.duration or 0) <= self.field_duration
-        is_second = is_field and self.awaits_field
-        self.awaits_field = is_field and not is_second
-        return not is_second

@@ -27,7 +27,7 @@ def planes_of(frame: av.VideoFrame, kind: type = np.uint8) -> list[np.ndarray]:
     """Views of a planar frame's values."""
     views = []
     for plane in frame.planes:
-        rows = np.frombuffer(memoryview(plane), kind).reshape(plane.height, -1)
+        rows: np.ndarray = np.frombuffer(memoryview(plane), kind).reshape(plane.height, -1)
         views.append(rows[:, : plane.width])
     return views
 

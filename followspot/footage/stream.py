@@ -26,6 +26,7 @@ from followspot.footage.pictures import Converter
 from followspot.footage.source import BEGINNING, Footage, Frame, Moment
 
 TIMEOUT = 15  # seconds that a stream may be silent
+SECRETS = re.compile(r"(?<=://)(?:[^?]*@|[^/]*@)|\?.*")  # passwords and tokens
 RTSP = {"rtsp_flags": "prefer_tcp"}  # over UDP, a busy tracker would lose packets
 CAUSES: dict[type[av.FFmpegError], str] = {
     av.error.HTTPUnauthorizedError: "the server wants a user and password, or refused them (401)",
@@ -33,7 +34,7 @@ CAUSES: dict[type[av.FFmpegError], str] = {
     av.error.HTTPNotFoundError: "the server has no such stream (404)",
     av.error.ConnectionRefusedError: "the connection was refused",
     av.error.EOFError: "the connection was closed",
-    av.error.InvalidDataError: "what it sent is not video",
+    av.error.InvalidDataError: "it sent nothing that can be read as video",
 }
 
 
@@ -41,7 +42,7 @@ class Stream(Footage):
     """`fps` takes the place of its own clock."""
 
     def __init__(self, url: str, fps: Fraction | None = None) -> None:
-        label = re.sub(r"(?<=://)[^/]*@|\?.*", "", url)  # without passwords and tokens
+        label = SECRETS.sub("", url)
         try:
             timeout = TIMEOUT if "://" in url else None
             options = RTSP if url.startswith("rtsp://") else {}
@@ -80,6 +81,8 @@ class Stream(Footage):
             raise InputError(f"{self.label} broke off after {count} frames: {_cause(self.failure)}")
         if not count:
             raise InputError(f"{self.label} holds no frame that can be decoded")
+        if self.live and "://" in self.label:  # FFmpeg cannot tell a server's end from its failure
+            self.remarks.append(f"{self.label} was closed by its sender after {count} frames.")
 
     def ahead(self, start: Moment) -> Generator[Frame, None, None]:
         return freshest(self.frames(start)) if self.live else super().ahead(start)
@@ -130,4 +133,4 @@ def _cause(error: av.FFmpegError) -> str:
         return f"it was silent for {TIMEOUT} s"
     if error.errno == errno.EIO:
         return "the connection failed or was lost"
-    return CAUSES.get(type(error), error.strerror)
+    return CAUSES.get(type(error), str(error.strerror))

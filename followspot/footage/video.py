@@ -22,6 +22,7 @@ from followspot.footage.container import (
 )
 from followspot.footage.decoding import Decoded
 from followspot.footage.index import Index
+from followspot.footage.packets import is_interlaced
 from followspot.footage.pictures import Converter, deep_values, is_deep
 from followspot.footage.reading import read_from
 from followspot.footage.scrubbing import Scrubber
@@ -59,7 +60,7 @@ class Video(Footage):
         self.index = Index(container, film, self.rate, restamp=fps is not None)
         self.converter: Converter | None = None  # made from the first frame
         self.frame_bytes = 0
-        self.lead = int(self.index.interlaced)  # deinterlacing a frame needs the one before it
+        self.lead = int(is_interlaced(film))  # deinterlacing a frame needs the one before it
         if not has_timestamps(container) and not fps:
             self._remark_on_guessed_rate()
         if any(track.codec_context for track in container.streams.audio[:1]):
@@ -88,17 +89,19 @@ class Video(Footage):
             raise self._undecodable()
         if self.lacks(number):
             return
+        if number:
+            self._converter()
         good, rest = self._decode_towards(number)
-        converter = self._converter(None if number else good)
+        converter = self._converter(good)
         with closing(rest):
             for stored in chain([good], rest, [None]):
-                while stored is None or number < stored.frame.pts:
+                while stored is None or number < stored.number:
                     if self.lacks(number):
                         return
                     yield self._damaged(converter.picture(good), self.index.times[number], number)
                     number += 1
                 good = stored
-                if stored.frame.pts == number:
+                if stored.number == number:
                     yield Frame(converter.picture(stored), self.index.times[number], number)
                     number += 1
 
@@ -152,7 +155,7 @@ class Video(Footage):
         while True:
             frames = read_from(self._open(), self.track, self.index, which, number)
             first = next(frames, None)
-            if first is not None and (not which or first.frame.pts <= number - self.lead):
+            if first is not None and (not which or first.number <= number - self.lead):
                 return first, frames
             frames.close()
             if not which:
@@ -165,6 +168,7 @@ class Video(Footage):
                 first, rest = self._decode_towards(0)
                 rest.close()
             self.frame_bytes = sum(plane.buffer_size for plane in first.frame.planes)
+            self.lead |= first.frame.interlaced_frame
             levels = Levels.of(self._samples(first)) if self.deep else None
             self.converter = Converter(first, self.label, levels)
         return self.converter
@@ -193,6 +197,6 @@ def _stated_duration(container: InputContainer, film: av.VideoStream) -> float:
         return 0.0
     if container.format.name == "avi":  # whose duration FFmpeg scales to the bytes left
         return float(film.frames * film.time_base)
-    if film.duration:
+    if film.duration and film.frames:
         return float(film.duration * film.time_base)
     return (container.duration or 0) / av.time_base - SLACK

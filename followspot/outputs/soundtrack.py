@@ -6,6 +6,7 @@ from fractions import Fraction
 from itertools import groupby
 
 import av
+import av.filter
 
 from followspot.footage.container import open_file, packets_of
 from followspot.footage.source import Sound
@@ -59,6 +60,7 @@ class Soundtrack:
         """With `pts` in samples from the start."""
         reached = 0.0
         for packet, time in self._placed():
+            assert packet.pts is not None
             with suppress(av.FFmpegError):  # what cannot be decoded becomes silence
                 for frame in packet.decode():
                     begin = time + (frame.time or 0) - float(packet.pts * packet.time_base)

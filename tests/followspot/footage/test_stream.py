@@ -59,6 +59,7 @@ def test_a_stream_is_live_unless_it_states_its_whole_duration(serve, tmp_path, n
     assert footage.live == live and not footage.seekable and footage.length is None
     assert [number_on(frame.image) for frame in frames] == list(range(30))
     assert [frame.time for frame in frames] == pytest.approx(np.arange(30) / 25)
+    assert any("closed by its sender after 30" in note for note in footage.notes) == live
     with pytest.raises(InputError, match="only be played forwards"):
         footage.frame_at(0)
 
@@ -85,7 +86,8 @@ def test_a_cameras_mjpeg_is_timed_by_its_arrival(serve, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("status", "cause"), [(401, "password"), (404, "no such stream"), (200, "is not video")]
+    ("status", "cause"),
+    [(401, "password"), (404, "no such stream"), (200, "nothing that can be read as video")],
 )
 def test_a_refusal_is_explained(serve, status, cause):
     with pytest.raises(InputError, match=cause):

@@ -149,6 +149,18 @@ def test_a_frame_that_a_broadcast_lost_keeps_its_number(tmp_path):
     assert number_on(frames[30].image) == 30 and frames[30].time == pytest.approx(1.2)
 
 
+def test_the_frames_of_a_broken_matroska_cluster_keep_their_numbers(tmp_path):
+    muxing = {"cluster_size_limit": "1"}
+    path = write(tmp_path / "a.mkv", 36, options=NO_B_FRAMES | {"qp": "1"}, muxing=muxing)
+    with av.open(path) as container:
+        start, stop = ([packet.pos for packet in container.demux()][n] for n in (20, 23))
+    data = path.read_bytes()
+    path.write_bytes(data[: start - 20] + bytes(stop - start + 20) + data[stop:])
+    frames = list(Video(path))
+    assert len(frames) == 36 and frames[21].damaged and not frames[18].damaged
+    assert number_on(frames[30].image) == 30
+
+
 @pytest.mark.parametrize("still_is_default", [False, True])
 def test_the_film_is_chosen_and_not_a_still_track(tmp_path, still_is_default):
     sources = [av.open(write(tmp_path / f"{n}.mp4", n)) for n in (1, 30)]

@@ -1,0 +1,52 @@
+"""What a video's packets tell without being decoded."""
+
+import math
+from collections.abc import Iterator
+
+import av
+from av.container import InputContainer
+
+from followspot.footage.container import packets_of
+
+PROGRESSIVE = (0, 1)  # FFmpeg's field orders: unknown and progressive
+CLUSTER_BYTES, BLOCK_BYTES = 64, 24  # more than Matroska's own headers take
+
+
+def is_interlaced(film: av.VideoStream) -> bool:
+    return film.codec_context.field_order not in PROGRESSIVE
+
+
+def with_losses_marked(container: InputContainer, film: av.VideoStream) -> Iterator[av.Packet]:
+    """The film's packets. One is corrupt if others may be missing beside it."""
+    if "matroska" not in container.format.name:
+        yield from packets_of(container, film)
+        return
+    # FFmpeg skips the rest of a broken cluster without a sign, but for bytes that no packet holds.
+    reach = math.inf  # the furthest position that the packets so far explain
+    for packet in container.demux():
+        if packet.size and packet.stream_index == film.index:
+            packet.is_corrupt |= (packet.pos or 0) > reach
+            reach = (packet.pos or 0) + CLUSTER_BYTES
+            reach += sum(extra.data_size for extra in packet.iter_sidedata())
+            yield packet
+        reach += packet.size + BLOCK_BYTES
+
+
+class FrameSieve:
+    """Tells the packets that show a frame from second fields and VP8's hidden references."""
+
+    def __init__(self, film: av.VideoStream) -> None:
+        decoder = film.codec_context
+        self.is_vp8 = decoder.name in ("vp8", "libvpx")
+        self.field_duration = 0.0  # a packet that is no longer holds one field
+        if decoder.name == "h264" and is_interlaced(film) and decoder.framerate:
+            self.field_duration = 0.75 / float(decoder.framerate * film.time_base)
+        self.awaits_field = False
+
+    def __call__(self, packet: av.Packet) -> bool:
+        if self.is_vp8:
+            return bool(memoryview(packet)[0] & 0x10)  # RFC 6386's show_frame
+        is_field = 0 < (packet.duration or 0) <= self.field_duration
+        is_second = is_field and self.awaits_field
+        self.awaits_field = is_field and not is_second
+        return not is_second
