@@ -174,7 +174,8 @@ def main(options: argparse.Namespace) -> None:
             theirs = min(cost_of(*FFMPEG, *job.ffmpeg) for _ in range(options.repeats))
             print(
                 f"| {job.name} | {ours.wall:.2f} | {theirs.wall:.2f} "
-                f"| {ours.wall / theirs.wall:.2f} | {ours.cpu / theirs.cpu:.2f} | {ours.megabytes:.0f} |",
+                f"| {ours.wall / theirs.wall:.2f} | {ours.cpu / theirs.cpu:.2f} "
+                f"| {ours.megabytes:.0f} |",
                 flush=True,
             )
         (one, _), (four, lost) = tracking_times(

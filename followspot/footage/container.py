@@ -60,6 +60,11 @@ def may_jump(container: InputContainer) -> bool:
     return bool(container.format.flags & av.format.Flags.ts_discont.value)
 
 
+def is_matroska(container: InputContainer) -> bool:
+    """Its other tracks are always read, as they help to tell where it is broken."""
+    return "matroska" in container.format.name
+
+
 def frame_rate(film: av.VideoStream) -> Fraction:
     rate = film.guessed_rate
     if not rate or rate > HIGHEST_PLAIN_RATE:
@@ -69,6 +74,6 @@ def frame_rate(film: av.VideoStream) -> Fraction:
 
 def packets_of(container: InputContainer, track: av.stream.Stream) -> Iterator[av.Packet]:
     for other in container.streams:
-        if other.index != track.index:
+        if other.index != track.index and not is_matroska(container):
             other.discard = Discard.all
     return (packet for packet in container.demux(track) if packet.size)

@@ -15,6 +15,7 @@ MOST_THREADS = 8  # each holds frames
 class Decoded(NamedTuple):
     frame: av.VideoFrame
     aspect: float = 1.0  # how many times as wide as high its pixels are
+    deinterlaced: bool = False  # then it depends on its neighbours
 
     @property
     def number(self) -> int:

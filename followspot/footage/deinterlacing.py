@@ -37,4 +37,4 @@ def _filtered(frames: Iterator[Decoded]) -> Iterator[Decoded]:
             while True:
                 filtered, original = graph.vpull(), inside.popleft()
                 filtered.pts = original.frame.pts
-                yield original._replace(frame=filtered)
+                yield original._replace(frame=filtered, deinterlaced=True)

@@ -6,19 +6,15 @@ from collections.abc import Iterator
 import av
 from av.container import InputContainer
 
-from followspot.footage.container import packets_of
+from followspot.footage.container import is_matroska, packets_of
 
 PROGRESSIVE = (0, 1)  # FFmpeg's field orders: unknown and progressive
 CLUSTER_BYTES, BLOCK_BYTES = 64, 24  # more than Matroska's own headers take
 
 
-def is_interlaced(film: av.VideoStream) -> bool:
-    return film.codec_context.field_order not in PROGRESSIVE
-
-
 def with_losses_marked(container: InputContainer, film: av.VideoStream) -> Iterator[av.Packet]:
     """The film's packets. One is corrupt if others may be missing beside it."""
-    if "matroska" not in container.format.name:
+    if not is_matroska(container):
         yield from packets_of(container, film)
         return
     # FFmpeg skips the rest of a broken cluster without a sign, but for bytes that no packet holds.
@@ -39,7 +35,7 @@ class FrameSieve:
         decoder = film.codec_context
         self.is_vp8 = decoder.name in ("vp8", "libvpx")
         self.field_duration = 0.0  # a packet that is no longer holds one field
-        if decoder.name == "h264" and is_interlaced(film) and decoder.framerate:
+        if decoder.name == "h264" and decoder.field_order not in PROGRESSIVE and decoder.framerate:
             self.field_duration = 0.75 / float(decoder.framerate * film.time_base)
         self.awaits_field = False
 

@@ -1,5 +1,6 @@
 """A video file, read in any order."""
 
+import re
 from collections.abc import Generator
 from contextlib import ExitStack, closing, suppress
 from fractions import Fraction
@@ -22,7 +23,6 @@ from followspot.footage.container import (
 )
 from followspot.footage.decoding import Decoded
 from followspot.footage.index import Index
-from followspot.footage.packets import is_interlaced
 from followspot.footage.pictures import Converter, deep_values, is_deep
 from followspot.footage.reading import read_from
 from followspot.footage.scrubbing import Scrubber
@@ -60,7 +60,7 @@ class Video(Footage):
         self.index = Index(container, film, self.rate, restamp=fps is not None)
         self.converter: Converter | None = None  # made from the first frame
         self.frame_bytes = 0
-        self.lead = int(is_interlaced(film))  # deinterlacing a frame needs the one before it
+        self.lead = 0  # 1 if it is interlaced, as a frame then needs the one before it
         if not has_timestamps(container) and not fps:
             self._remark_on_guessed_rate()
         if any(track.codec_context for track in container.streams.audio[:1]):
@@ -89,10 +89,8 @@ class Video(Footage):
             raise self._undecodable()
         if self.lacks(number):
             return
-        if number:
-            self._converter()
         good, rest = self._decode_towards(number)
-        converter = self._converter(good)
+        converter = self._converter(None if number else good)
         with closing(rest):
             for stored in chain([good], rest, [None]):
                 while stored is None or number < stored.number:
@@ -155,7 +153,7 @@ class Video(Footage):
         while True:
             frames = read_from(self._open(), self.track, self.index, which, number)
             first = next(frames, None)
-            if first is not None and (not which or first.number <= number - self.lead):
+            if first is not None and (not which or first.number + first.deinterlaced <= number):
                 return first, frames
             frames.close()
             if not which:
@@ -168,7 +166,7 @@ class Video(Footage):
                 first, rest = self._decode_towards(0)
                 rest.close()
             self.frame_bytes = sum(plane.buffer_size for plane in first.frame.planes)
-            self.lead |= first.frame.interlaced_frame
+            self.lead = int(first.deinterlaced)
             levels = Levels.of(self._samples(first)) if self.deep else None
             self.converter = Converter(first, self.label, levels)
         return self.converter
@@ -199,4 +197,7 @@ def _stated_duration(container: InputContainer, film: av.VideoStream) -> float:
         return float(film.frames * film.time_base)
     if film.duration and film.frames:
         return float(film.duration * film.time_base)
+    if tag := re.fullmatch(r"(\d+):(\d+):(\d+\.?\d*)", film.metadata.get("DURATION", "")):
+        end = 3600 * int(tag[1]) + 60 * int(tag[2]) + float(tag[3])  # Matroska's, for this track
+        return end - float((film.start_time or 0) * film.time_base) - SLACK / 4
     return (container.duration or 0) / av.time_base - SLACK

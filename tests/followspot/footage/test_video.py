@@ -153,7 +153,7 @@ def test_the_frames_of_a_broken_matroska_cluster_keep_their_numbers(tmp_path):
     muxing = {"cluster_size_limit": "1"}
     path = write(tmp_path / "a.mkv", 36, options=NO_B_FRAMES | {"qp": "1"}, muxing=muxing)
     with av.open(path) as container:
-        start, stop = ([packet.pos for packet in container.demux()][n] for n in (20, 23))
+        start, _, _, stop = [packet.pos for packet in container.demux()][20:24]
     data = path.read_bytes()
     path.write_bytes(data[: start - 20] + bytes(stop - start + 20) + data[stop:])
     frames = list(Video(path))
