@@ -36,11 +36,12 @@ from followspot.tracks.cues import Cues
 from followspot.tracks.tracks import Recorder
 
 READING_PAUSE = 150  # milliseconds between two steps
-# Milliseconds from the next such event until `done` holds and the screen is drawn.
+# Milliseconds from the next such event until `done` holds, as the screen is drawn.
 STOPWATCH = """(event) => {
   const done = %s;
   window.elapsed = new Promise((resolve) => addEventListener(event, ({ timeStamp }) => {
-    const look = () => done() ? resolve(performance.now() - timeStamp) : requestAnimationFrame(look);
+    const look = () =>
+      done() ? resolve(performance.now() - timeStamp) : requestAnimationFrame(look);
     requestAnimationFrame(look);
   }, { once: true, capture: true }));
 }"""

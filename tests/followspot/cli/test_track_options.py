@@ -119,7 +119,9 @@ def start_tracking(video, **settings):
     return subprocess.Popen([*command, "--render=a.mp4"], stderr=subprocess.PIPE, **settings)
 
 
-@pytest.mark.parametrize(("stop", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 130), (signal.SIGKILL, -9)])
+@pytest.mark.parametrize(
+    ("stop", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 130), (signal.SIGKILL, -9)]
+)
 def test_a_stopped_run_leaves_valid_outputs(long_video, tmp_path, stop, status):
     process, table = (
         start_tracking(long_video, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)),
