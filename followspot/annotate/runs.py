@@ -90,6 +90,12 @@ class Runner:
                 self.threads.append(run.thread)
         self.lock.notify_all()
 
+    def adopt(self, tracker: str, stretch: Stretch, part: Track) -> None:
+        """The saved rows of a stretch with one box are the run from that box."""
+        start, *other = Start.pair(tracker, stretch)
+        if not other and len(part) == len(stretch.frames):
+            self.runs[start] = Run(start, part.records[:: start.direction], count=len(part))
+
     def keep_only(self, starts: set[Start]) -> None:
         self.runs = {start: run for start, run in self.runs.items() if start in starts}
 

@@ -50,6 +50,8 @@ class Session:
         self.lock = Condition()
         self.runner = Runner(self.reel, group_of, lambda: self.tracks, self._run_ended, self.lock)
         with self.lock:
+            for stretch, part in kept.items():
+                self.runner.adopt(work.tracker, stretch, part)
             self._update()
             if store and store.outdated:
                 self._save()

@@ -72,7 +72,7 @@ function request(path, body) {
     const added = state.targets.find(({ id }) => !before.targets.some((target) => target.id === id));
     if (added) selected = added.id;
     else if (selected !== null && !targetOf(selected)) selected = state.targets.at(-1)?.id ?? null;
-    if (state.problem || before.problem) showProblem(state.problem);
+    if (body || state.problem || before.problem) showProblem(state.problem);
     await player.reload();
   };
   return (requests = requests.then(send).then(keepWatching, (error) => (fail(error), keepWatching(RETRY))));

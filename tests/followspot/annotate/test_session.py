@@ -78,7 +78,7 @@ def test_opening_again_goes_on_and_follows_edits_by_hand(opened, table, clip, st
     tracks.write(table)
     steps.clear()
     with opened() as session:
-        assert settle(session)[0].at(3).box == (1, 2, 30, 40) and not steps
+        assert do(session, "end", 1, target=0)[0].at(3).box == (1, 2, 30, 40) and not steps
     given.write_text(given.read_text() + f"25,0,{clip[25][1]},\n")
     os.utime(table, (0, 0))
     with opened() as session:
