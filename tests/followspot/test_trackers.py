@@ -6,6 +6,7 @@ import pytest
 import followspot
 from followspot.boxes import overlap
 from followspot.footage.video import Video
+from followspot.presets.preset import preset_names
 from tests.miniatures import truth
 
 QUICK_MDNET = {"first_negatives": 200, "first_steps": 20, "candidates": 100, "mined": 128}
@@ -32,15 +33,14 @@ def test_follows_the_target_and_can_start_again(tracker, clip):
     np.testing.assert_array_equal(boxes_on(clip, tracker), boxes)
 
 
-def test_dfcnet_follows_the_target(clip):
-    boxes = boxes_on(clip[:5], followspot.load("dfcnet", **QUICK_MDNET))
-    assert overlap(boxes, truth(clip[:5])).min() > 0.55
-
-
-@pytest.mark.parametrize("name", ["siamfc", "asrf"])
-def test_the_papers_siamese_trackers_follow_the_target(clip, name):
-    boxes = boxes_on(clip[:6], followspot.load(name, backend="torch"))
-    assert overlap(boxes, truth(clip[:6])).min() > 0.6
+@pytest.mark.parametrize("name", preset_names())
+def test_a_preset_as_it_ships_follows_a_target_that_a_still_box_loses(clip, name):
+    quick = clip[::3]
+    later = slice(-4, None)
+    expected = truth(quick)[later]
+    assert overlap(quick[0][1], expected).mean() < 0.05
+    found = overlap(boxes_on(quick, followspot.load(name))[later], expected)
+    assert found.mean() > 0.65 and found.min() > 0.5
 
 
 def test_follows_a_real_car(tracker, packed):
