@@ -5,6 +5,7 @@ import json
 import re
 import sys
 import tomllib
+from itertools import chain
 from types import SimpleNamespace
 
 import pytest
@@ -46,6 +47,12 @@ def outcomes(python, tmp_path):
 
 def test_the_list_of_the_extras_packages_is_pyprojects():
     assert names(PROJECT["optional-dependencies"]["train"]) == errors.TRAIN_EXTRA
+
+
+def test_every_requirement_is_pinned():
+    wanted = names(chain(PROJECT["dependencies"], *PROJECT["optional-dependencies"].values()))
+    pinned = names((errors.CLONE / "constraints.txt").read_text().splitlines())
+    assert wanted - pinned == {"followspot"}, "run `make constraints`"
 
 
 def test_tracking_and_scoring_need_no_extra(outcomes, video, data_root):

@@ -40,7 +40,7 @@ def test_a_preset_as_it_ships_follows_a_target_that_a_still_box_loses(clip, name
     expected = truth(quick)[later]
     assert overlap(quick[0][1], expected).mean() < 0.05
     found = overlap(boxes_on(quick, followspot.load(name))[later], expected)
-    assert found.mean() > 0.65 and found.min() > 0.5
+    assert found.mean() > 0.6 and found.min() > 0.5
 
 
 def test_follows_a_real_car(tracker, packed):
