@@ -16,6 +16,12 @@ class Clock:
         """Whether a step between timestamps that should rise means that they started again."""
         return not 0 <= step <= max(LONGEST_GAP, 5 * self.interval)
 
+    def missing_before(self, stamp: float) -> int:
+        """How many frames would fit between the last one and this."""
+        if self.stamp is None or self.jumps(stamp - self.stamp):
+            return 0
+        return max(round((stamp - self.stamp) / self.interval) - 1, 0)
+
     def restart(self) -> None:
         """The next frame follows the last one, whatever its timestamp."""
         self.offset = self.stamp = None

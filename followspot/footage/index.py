@@ -6,7 +6,6 @@ import threading
 from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
-from fractions import Fraction
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -14,13 +13,13 @@ import av
 from av.container import InputContainer
 
 from followspot.footage.clock import LONGEST_GAP, Clock
-from followspot.footage.container import has_timestamps, may_jump
+from followspot.footage.container import frame_rate, has_timestamps, may_jump
 from followspot.footage.packets import FrameSieve, with_losses_marked
 
 REORDER = 16  # the most frames that a codec holds back
 BATCH = 32  # packets read at a time
 HIDDEN, PENDING = -1, -2  # in place of a packet's frame number
-DECODING_STAMPS = ("avi", "mpeg")  # formats that stamp frames only, or surely only, as they decode
+DECODING_STAMPS = ("avi", "mpeg")  # formats whose times of showing are missing or patchy
 POSITION = attrgetter("position")
 
 
@@ -54,12 +53,10 @@ class Part(NamedTuple):
 class Index:
     """It reads only as far as it is asked about, and can be asked from any thread."""
 
-    def __init__(
-        self, container: InputContainer, film: av.VideoStream, rate: Fraction, restamp: bool
-    ) -> None:
+    def __init__(self, container: InputContainer, film: av.VideoStream) -> None:
         self.container, self.packets = container, with_losses_marked(container, film)
         self.unit = float(film.time_base)
-        self.stamped, self.restamp = has_timestamps(container), restamp
+        self.stamped = has_timestamps(container)
         self.by_dts, self.may_jump = container.format.name in DECODING_STAMPS, may_jump(container)
         # A damaged keyframe looks like none, but for the file's own table.
         entries = film.index_entries
@@ -67,7 +64,7 @@ class Index:
         self.is_playlist = container.format.name == "hls"  # its positions are in several files
         self.is_frame = FrameSieve(film)
         self.reorders = film.codec_context.has_b_frames
-        self.clock, self.lock = Clock(float(1 / rate)), threading.Lock()
+        self.clock, self.lock = Clock(float(1 / frame_rate(film))), threading.Lock()
 
         self.times = array("d")  # by frame number
         self.numbers = array("q")  # by packet
@@ -166,8 +163,9 @@ class Index:
             self.part_position = packet.pos or self.part_position
         if packet.is_corrupt:
             self.suspect_until = serial + 3 * REORDER
-        self.saw_reordering |= stamp < self.highest
-        self.highest = max(self.highest, stamp)
+        if not packet.is_discard:
+            self.saw_reordering |= stamp < self.highest
+            self.highest = max(self.highest, stamp)
         self.last_dts = math.nan if packet.dts is None else packet.dts * self.unit
         # A frame that is shown before the first keyframe needs packets that the file lacks.
         shown = not packet.is_discard and stamp >= self.first_stamp
@@ -191,22 +189,22 @@ class Index:
     def _starts_again(self, packet: av.Packet, stamp: float) -> bool:
         if self.may_jump and packet.dts is not None and not math.isnan(self.last_dts):
             return self.clock.jumps(packet.dts * self.unit - self.last_dts)
-        return packet.is_keyframe and stamp < self.highest - 0.5
+        return packet.is_keyframe and not packet.is_discard and stamp < self.highest - 0.5
 
     def _release(self, keep: int) -> None:
         """Number the waiting packets, earliest first."""
         while len(self.waiting) > keep:
             stamp, serial, shown, keyframe = heapq.heappop(self.waiting)
-            if shown and serial < self.suspect_until and self.clock.stamp is not None:
-                for _ in range(round((stamp - self.clock.stamp) / self.clock.interval) - 1):
+            if shown and serial < self.suspect_until:
+                for _ in range(self.clock.missing_before(stamp)):
                     self.times.append(self.clock.tick(None))
             number = len(self.times)
             if keyframe:
                 self.keyframes.append(keyframe)
                 self.keyframe_numbers.append(number)
             if shown:
-                begins = self.clock.offset is None and not self.restamp
-                time = self.clock.tick(None if self.restamp else stamp)
+                begins = self.clock.offset is None
+                time = self.clock.tick(stamp)
                 if begins:
                     self.parts.append(Part(self.part_position, time, time - stamp))
                 self.times.append(time)

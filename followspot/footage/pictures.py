@@ -117,6 +117,18 @@ class Picture(LazyImage):
         return copy
 
 
+def detached(decoded: Decoded) -> Decoded:
+    """A copy to hold on to. A decoder frees none of its frames' memory while one of them lives."""
+    frame = decoded.frame
+    if not _planar(frame.format.name):
+        return decoded
+    copy = av.VideoFrame(frame.width, frame.height, frame.format.name)
+    Colour.of(frame).tag(copy)
+    for source, target in zip(_values(frame), _values(copy), strict=True):
+        target[:] = source
+    return decoded._replace(frame=copy)
+
+
 def _depth(frame: av.VideoFrame) -> int:
     return frame.format.components[0].bits
 

@@ -6,7 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from itertools import islice
 
-from followspot.footage.source import Footage, Frame, Moment
+from followspot.footage.source import Frame
 
 STEP = 10  # a move of at most so many frames is taken for one of many
 
@@ -14,8 +14,13 @@ STEP = 10  # a move of at most so many frames is taken for one of many
 class Scrubber:
     """It keeps `reach` frames on each side. `entry` tells where decoding a frame has to begin."""
 
-    def __init__(self, footage: Footage, entry: Callable[[int], int], reach: int) -> None:
-        self.footage, self.entry, self.reach = footage, entry, reach
+    def __init__(
+        self,
+        play: Callable[[int], Generator[Frame, None, None]],
+        entry: Callable[[int], int],
+        reach: int,
+    ) -> None:
+        self.play, self.entry, self.reach = play, entry, reach
         self.lock, self.worker = threading.Lock(), ThreadPoolExecutor(1)
         self.held: dict[int, Frame] = {}
         self.last = 0  # the frame that was asked for
@@ -40,7 +45,7 @@ class Scrubber:
         cursor, self.cursor = self.cursor, None  # after an error, start afresh
         if cursor is None or not self.entry(number) <= self.upcoming <= number:
             self.upcoming = max(self.entry(number), number - self.reach // 2)
-            cursor = self.footage.frames(Moment(self.upcoming))
+            cursor = self.play(self.upcoming)
         for frame in islice(cursor, number + 1 - self.upcoming):
             if frame.number >= number - self.reach:
                 self.held[frame.number] = frame
@@ -55,7 +60,7 @@ class Scrubber:
             self.earlier = numbers, self.worker.submit(self._read, numbers)
 
     def _read(self, numbers: range) -> list[Frame]:
-        with closing(self.footage.frames(Moment(numbers.start))) as frames:
+        with closing(self.play(numbers.start)) as frames:
             return list(islice(frames, len(numbers)))
 
     def _take_earlier(self, wanted: int) -> None:

@@ -1,5 +1,6 @@
 """What every source of frames gives."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Iterator
 from fractions import Fraction
@@ -36,6 +37,9 @@ class Moment(NamedTuple):
 
     def reached(self, number: int, time: float) -> bool:
         return number >= self.number and time >= self.seconds - TOLERANCE
+
+    def number_at_rate(self, rate: Fraction) -> int:
+        return max(self.number, math.ceil((self.seconds - min(TOLERANCE, 0.5 / rate)) * rate))
 
     def __str__(self) -> str:
         return f"{self.seconds:g} s" if self.seconds else f"frame {self.number}"

@@ -1,6 +1,5 @@
 """Footage whose frames are stored one by one: image files, or the pages of a TIFF."""
 
-import math
 import threading
 from abc import abstractmethod
 from collections.abc import Generator, Iterable, Sequence
@@ -15,7 +14,7 @@ from followspot.errors import InputError
 from followspot.footage import images
 from followspot.footage.geometry import fit
 from followspot.footage.prefetch import map_ahead
-from followspot.footage.source import BEGINNING, DEFAULT_RATE, TOLERANCE, Footage, Frame, Moment
+from followspot.footage.source import BEGINNING, DEFAULT_RATE, Footage, Frame, Moment
 from followspot.tracking.frames import Image, as_rgb, scaled, whole
 from followspot.tracking.levels import SAMPLES, Levels
 
@@ -47,7 +46,7 @@ class Stills(Footage):
         return float(number / self.rate)
 
     def number_at(self, moment: Moment) -> int:
-        return max(moment.number, math.ceil((moment.seconds - TOLERANCE) * self.rate))
+        return moment.number_at_rate(self.rate)
 
     def frames(self, start: Moment = BEGINNING) -> Generator[Frame, None, None]:
         return (self.frame_at(number) for number in range(self.number_at(start), self.count))

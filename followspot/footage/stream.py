@@ -99,8 +99,7 @@ class Stream(Footage):
             if stamp is not None and before is not None:
                 if (restarts or stamp < before) and self.clock.jumps(stamp - before):
                     self.clock.restart()
-                else:  # not every refused packet was a frame
-                    refused = min(refused, round((stamp - before) / self.clock.interval) - 1)
+                refused = min(refused, self.clock.missing_before(stamp))  # not all were frames
             for _ in range(refused if self.clock.time >= 0 else 0):
                 yield None, self.clock.tick(None)
             yield decoded, self.clock.tick(stamp)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Generator
 from contextlib import ExitStack, closing, suppress
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain, islice
 from pathlib import Path
 
@@ -23,7 +23,7 @@ from followspot.footage.container import (
 )
 from followspot.footage.decoding import Decoded
 from followspot.footage.index import Index
-from followspot.footage.pictures import Converter, deep_values, is_deep
+from followspot.footage.pictures import Converter, deep_values, detached, is_deep
 from followspot.footage.reading import read_from
 from followspot.footage.scrubbing import Scrubber
 from followspot.footage.source import BEGINNING, TOLERANCE, Footage, Frame, Moment, Sound
@@ -43,7 +43,7 @@ class Video(Footage):
     def __init__(self, path: Path, fps: Fraction | None = None) -> None:
         if not path.exists():
             raise InputError(f"{path} does not exist")
-        self.path, self.location = path, str(path.absolute())
+        self.path, self.location, self.fps = path, str(path.absolute()), fps
         with ExitStack() as on_failure:
             container = on_failure.enter_context(self._open())
             tracks = films(container, str(path))
@@ -57,7 +57,7 @@ class Video(Footage):
         self.track, self.expected_length = film.index, film.frames or None
         self.deep = is_deep(film.codec_context.format)
         self.stated_duration = 0.0 if fps else _stated_duration(container, film)
-        self.index = Index(container, film, self.rate, restamp=fps is not None)
+        self.index = Index(container, film)
         self.converter: Converter | None = None  # made from the first frame
         self.frame_bytes = 0
         self.lead = 0  # 1 if it is interlaced, as a frame then needs the one before it
@@ -78,30 +78,15 @@ class Video(Footage):
 
     def time_of(self, number: int) -> float:
         self._require(number)
-        return self.index.times[number]
+        return float(number / self.fps) if self.fps else self.index.times[number]
 
     def number_at(self, moment: Moment) -> int:
+        if self.fps:
+            return moment.number_at_rate(self.fps)
         return max(moment.number, self.index.number_at(moment.seconds - TOLERANCE))
 
     def frames(self, start: Moment = BEGINNING) -> Generator[Frame, None, None]:
-        number = self.number_at(start)
-        if self.lacks(0):
-            raise self._undecodable()
-        if self.lacks(number):
-            return
-        good, rest = self._decode_towards(number)
-        converter = self._converter(None if number else good)
-        with closing(rest):
-            for stored in chain([good], rest, [None]):
-                while stored is None or number < stored.number:
-                    if self.lacks(number):
-                        return
-                    yield self._damaged(converter.picture(good), self.index.times[number], number)
-                    number += 1
-                good = stored
-                if stored.number == number:
-                    yield Frame(converter.picture(stored), self.index.times[number], number)
-                    number += 1
+        yield from self._play(self.number_at(start))
 
     def backwards(self, start: int, stop: int = 0) -> Generator[Frame, None, None]:
         while start >= max(stop, 0):
@@ -109,7 +94,7 @@ class Video(Footage):
             first = max(stop, 0, start + 1 - self._room())
             if first > stop and self._entry(start) >= first:  # then whole groups of pictures fit
                 first = next(n for n in range(first, start + 1) if self._entry(n) == n)
-            with closing(self.frames(Moment(first))) as frames:
+            with closing(self._play(first, kept=True)) as frames:
                 held = list(islice(frames, start + 1 - first))
             while held:
                 yield held.pop()
@@ -133,9 +118,30 @@ class Video(Footage):
             return f"{ended} frames, sooner than its header states."
         return f"{ended} frames: {self.index.failure}." if self.index.failure else None
 
+    def _play(self, number: int, kept: bool = False) -> Generator[Frame, None, None]:
+        """`kept` says that many of the frames will be held."""
+        if self.lacks(0):
+            raise self._undecodable()
+        if self.lacks(number):
+            return
+        good, rest = self._decode_towards(number)
+        converter = self._converter(None if number else good)
+        with closing(rest):
+            for stored in chain([good], rest, [None]):
+                while stored is None or number < stored.number:
+                    if self.lacks(number):
+                        return
+                    yield self._damaged(converter.picture(good), self.time_of(number), number)
+                    number += 1
+                good = stored
+                if stored.number == number:
+                    picture = converter.picture(detached(stored) if kept else stored)
+                    yield Frame(picture, self.time_of(number), number)
+                    number += 1
+
     @cached_property
     def _scrubber(self) -> Scrubber:
-        return Scrubber(self, self._entry, self._room() // 2)
+        return Scrubber(partial(self._play, kept=True), self._entry, self._room() // 2)
 
     def _entry(self, number: int) -> int:
         """The first frame that is decoded rightly on the way to this one."""

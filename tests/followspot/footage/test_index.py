@@ -1,5 +1,6 @@
 """Playing, seeking, going backwards and scrubbing agree with plain decoding."""
 
+import struct
 from itertools import islice
 
 import av
@@ -128,3 +129,27 @@ def test_every_way_of_reading_gives_the_same_frames(film, monkeypatch):
     assert told(footage.backwards(len(played) - 2, 3)) == played[-2:2:-1]
     visits = [40, 41, 39, *range(38, 20, -1), 0, 1, 50, len(played) - 1, 2]
     assert told(map(footage.frame_at, visits)) == [played[number] for number in visits]
+
+
+def test_an_edit_list_of_several_stretches_shows_only_those(tmp_path):
+    path = write(tmp_path / "a.mp4", LENGTH)
+    data = bytearray(path.read_bytes())
+    table = data.rindex(b"elst") + 8
+    scale = struct.unpack_from(">I", data, data.rindex(b"mvhd") + 16)[0] // 25
+    delay = struct.unpack_from(">i", data, table + 8)[0]  # of two frames, in the track's unit
+    stretches = [range(3, 30), range(58, 70), range(20, 40)]
+    edits = [
+        struct.pack(">Iii", len(s) * scale, delay + s[0] * delay // 2, 1 << 16) for s in stretches
+    ]
+    data[table : table + 16] = struct.pack(">I", 3) + b"".join(edits)
+    for box in (b"moov", b"trak", b"edts", b"elst"):
+        size = data.rindex(box) - 4
+        struct.pack_into(">I", data, size, struct.unpack_from(">I", data, size)[0] + 24)
+    path.write_bytes(data)
+    footage = open_footage(path)
+    played = told(footage)
+    assert [shown for *_, shown, _ in played] == [number for s in stretches for number in s]
+    times = [time for _, time, *_ in played]  # FFmpeg joins the stretches to within a frame
+    assert times == pytest.approx(STEADY[:59], abs=0.041) and not footage.damage
+    assert told(next(footage.frames(Moment(number))) for number in range(59)) == played
+    assert told(footage.backwards(58)) == played[::-1] and len(footage.index.parts) == 1

@@ -78,6 +78,7 @@ def test_a_folder_seeks_at_a_rate_that_is_given_or_told(tmp_path):
     assert not footage.notes and "assume 30 frames" in open_footage(tmp_path).notes[0]
 
 
+@pytest.mark.filterwarnings("ignore:Corrupt EXIF")
 @pytest.mark.parametrize("suffix", ["jpg", "png", "tif"])
 @pytest.mark.parametrize("kept", [0, 0.8])
 def test_a_damaged_image_is_reported_and_the_last_good_one_stands_in(tmp_path, suffix, kept):

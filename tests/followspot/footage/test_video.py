@@ -147,6 +147,7 @@ def test_a_frame_that_a_broadcast_lost_keeps_its_number(tmp_path):
     frames = list(Video(path))
     assert [frame.number for frame in frames if frame.damaged] == [22, 23]
     assert number_on(frames[30].image) == 30 and frames[30].time == pytest.approx(1.2)
+    assert number_on(open_footage(path, fps=10).frame_at(30).image) == 30
 
 
 def test_the_frames_of_a_broken_matroska_cluster_keep_their_numbers(tmp_path):
