@@ -39,6 +39,7 @@ class Waiting(NamedTuple):
     stamp: float
     serial: int
     shown: bool
+    repeats: bool
     keyframe: Keyframe | None
 
 
@@ -62,7 +63,7 @@ class Index:
         entries = film.index_entries
         self.listed_key = entries[0].timestamp if entries and entries[0].is_keyframe else None
         self.is_playlist = container.format.name == "hls"  # its positions are in several files
-        self.is_frame = FrameSieve(film)
+        self.sieve = FrameSieve(film)
         self.reorders = film.codec_context.has_b_frames
         self.clock, self.lock = Clock(float(1 / frame_rate(film))), threading.Lock()
 
@@ -71,6 +72,7 @@ class Index:
         self.keyframes: list[Keyframe] = []
         self.keyframe_numbers = array("q")
         self.parts: list[Part] = []
+        self.repeats: set[int] = set()  # frames that need no picture of their own
         self.complete = False
         self.failure: str | None = None  # why the packets ended early
 
@@ -149,7 +151,7 @@ class Index:
         serial, key = len(self.numbers), packet.is_keyframe
         if not serial and self.listed_key is not None:
             key |= self.listed_key in (packet.pts, packet.dts)
-        if not (key or self.first_stamp is not None) or not self.is_frame(packet):
+        if not (key or self.first_stamp is not None) or not self.sieve.shows_frame(packet):
             self.numbers.append(HIDDEN)
             return
         self.numbers.append(PENDING)
@@ -169,10 +171,10 @@ class Index:
         self.last_dts = math.nan if packet.dts is None else packet.dts * self.unit
         # A frame that is shown before the first keyframe needs packets that the file lacks.
         shown = not packet.is_discard and stamp >= self.first_stamp
-        keyframe = None
+        repeats, keyframe = self.sieve.may_repeat(packet), None
         if key and (packet.pos is not None or not self.keyframes):
             keyframe = Keyframe(serial, packet.pos or 0, packet.size, packet.pts, packet.dts)
-        heapq.heappush(self.waiting, Waiting(stamp, serial, shown, keyframe))
+        heapq.heappush(self.waiting, Waiting(stamp, serial, shown, repeats, keyframe))
         self._release(REORDER)
 
     def _stamp(self, packet: av.Packet) -> float:
@@ -194,11 +196,13 @@ class Index:
     def _release(self, keep: int) -> None:
         """Number the waiting packets, earliest first."""
         while len(self.waiting) > keep:
-            stamp, serial, shown, keyframe = heapq.heappop(self.waiting)
+            stamp, serial, shown, repeats, keyframe = heapq.heappop(self.waiting)
             if shown and serial < self.suspect_until:
                 for _ in range(self.clock.missing_before(stamp)):
                     self.times.append(self.clock.tick(None))
             number = len(self.times)
+            if repeats:
+                self.repeats.add(number)
             if keyframe:
                 self.keyframes.append(keyframe)
                 self.keyframe_numbers.append(number)

@@ -38,8 +38,13 @@ class FrameSieve:
         if decoder.name == "h264" and decoder.field_order not in PROGRESSIVE and decoder.framerate:
             self.field_duration = 0.75 / float(decoder.framerate * film.time_base)
         self.awaits_field = False
+        self.is_mpeg4 = decoder.name == "mpeg4"
 
-    def __call__(self, packet: av.Packet) -> bool:
+    def may_repeat(self, packet: av.Packet) -> bool:
+        """Xvid and DivX say "the same picture again" in a few bytes, which decode to nothing."""
+        return self.is_mpeg4 and packet.size <= 8 and bytes(packet).startswith(b"\0\0\1\xb6")
+
+    def shows_frame(self, packet: av.Packet) -> bool:
         if self.is_vp8:
             return bool(memoryview(packet)[0] & 0x10)  # RFC 6386's show_frame
         is_field = 0 < (packet.duration or 0) <= self.field_duration

@@ -131,7 +131,8 @@ class Video(Footage):
                 while stored is None or number < stored.number:
                     if self.lacks(number):
                         return
-                    yield self._damaged(converter.picture(good), self.time_of(number), number)
+                    make = Frame if number in self.index.repeats else self._damaged
+                    yield make(converter.picture(good), self.time_of(number), number)
                     number += 1
                 good = stored
                 if stored.number == number:

@@ -162,6 +162,21 @@ def test_the_frames_of_a_broken_matroska_cluster_keep_their_numbers(tmp_path):
     assert number_on(frames[30].image) == 30
 
 
+def test_a_frame_that_repeats_the_last_one_is_no_damage(tmp_path):
+    path = write(tmp_path / "all.avi", 20, "mpeg4", {"g": "12"})
+    with av.open(path) as source, av.open(tmp_path / "a.avi", "w") as copy:
+        stream = copy.add_stream_from_template(source.streams[0])
+        for number, original in zip(range(20), source.demux(), strict=False):
+            not_coded = b"\0\0\1\xb6" + bytes([0b0101_0101, 0b1100_1111])
+            packet = av.Packet(not_coded) if number == 11 else original
+            packet.pts, packet.dts, packet.time_base = number, number, Fraction(1, 25)
+            packet.stream = stream
+            copy.mux(packet)
+    footage = Video(tmp_path / "a.avi")
+    assert [number_on(frame.image) for frame in footage] == [n - (n == 11) for n in range(20)]
+    assert not footage.notes
+
+
 @pytest.mark.parametrize("still_is_default", [False, True])
 def test_the_film_is_chosen_and_not_a_still_track(tmp_path, still_is_default):
     sources = [av.open(write(tmp_path / f"{n}.mp4", n)) for n in (1, 30)]
