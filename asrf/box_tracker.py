@@ -12,6 +12,8 @@ from followspot.tracking.target import BLANK_LOGIT, Target
 from followspot.tracking.tracker import Estimate
 
 WINDOW_SHARPNESS = 3.0
+MOST_BIAS = 1.15
+BIAS_POWER = 0.5
 
 
 class BoxHeadTracker(Surveyor):
@@ -23,9 +25,15 @@ class BoxHeadTracker(Surveyor):
         lost_below: The score under which the target counts as lost.
         refresh_interval: Looks between renewals of the recent exemplar.
         recall_weight: The share of the recent exemplar's correction that a score takes.
+            None is for a network that takes no recent exemplar.
     """
 
     only_crops = True
+    # `start` sets these.
+    template: list[np.ndarray]  # what the network makes of the first exemplar
+    recent: list[np.ndarray]  # and of a later one
+    size_bias: np.ndarray  # (2, 1): how much larger than the user the network draws this box
+    age: int  # boxes accepted since that one
 
     def __init__(
         self,
@@ -35,9 +43,9 @@ class BoxHeadTracker(Surveyor):
         size_rate: Share,
         lost_below: Share,
         refresh_interval: Count = 5,
-        recall_weight: NonNegative = 0,
+        recall_weight: NonNegative | None = 0,
     ) -> None:
-        self.engine = engine
+        self.engine, self.calibration = engine, engine.calibration
         self.refresh_interval, self.recall_weight = refresh_interval, recall_weight
         self.window_influence, self.shape_penalty = window_influence, shape_penalty
         self.size_rate, self.lost_below = size_rate, lost_below
@@ -45,8 +53,12 @@ class BoxHeadTracker(Surveyor):
     def start(self, frame: np.ndarray, box: Box) -> float:
         self.target = target = Target(frame, box, self.engine.geometry)
         self.template = self._describe("remember", frame)
-        self.recent, self.age = self._describe("refresh", frame), 0
-        self.first_survey = self.survey(frame, target.centre, target.zoom)
+        self.recent = [] if self.recall_weight is None else self._describe("refresh", frame)
+        self.age = 0
+        self.size_bias = np.ones((2, 1))
+        self.first_survey = survey = self.survey(frame, target.centre, target.zoom)
+        seen = self._vote(survey, int(self.merits(survey).argmax()))[2:]
+        self.size_bias = np.clip(seen / box.size, 1 / MOST_BIAS, MOST_BIAS)[:, None] ** BIAS_POWER
         return float(self.first_survey.logits.max())
 
     def _describe(self, graph: str, frame: Image) -> list[np.ndarray]:
@@ -74,16 +86,20 @@ class BoxHeadTracker(Surveyor):
         side = geometry.narrow_size if narrow else geometry.search_size
         graph = "match_narrow" if narrow else "match"
         search = crop(frame, centre, zoom, side, self.target.fill)
-        logits, boxes, features, recalled = self.engine.run(
+        logits, boxes, features, *recalled = self.engine.run(
             graph, search[None], *self.template, *self.recent
         )
-        corner, logits = centre - side / 2 / zoom, (logits + self.recall_weight * recalled).ravel()
+        corner, logits = centre - side / 2 / zoom, logits.ravel()
+        if self.recall_weight:
+            logits = logits + self.recall_weight * recalled[0].ravel()
         if self.target.is_blank(search, corner, zoom):
             logits = np.full_like(logits, BLANK_LOGIT)
         boxes = boxes.reshape(4, -1) / np.float64(zoom)
         boxes[:2] += corner[:, None]
+        boxes[2:] /= self.size_bias
         scores = (1 + np.tanh(logits / 2)) / 2
-        return Survey(search, features[0], logits, scores, boxes, corner, side / zoom)
+        first_cell = geometry.cell_offset / geometry.stride
+        return Survey(search, features[0], logits, scores, boxes, corner, side / zoom, first_cell)
 
     def merits(self, survey: Survey) -> np.ndarray:
         target = self.target
@@ -97,11 +113,14 @@ class BoxHeadTracker(Surveyor):
         return survey.scores * window * np.exp(-self.shape_penalty * (reshaping[0] + reshaping[1]))
 
     def accept(self, survey: Survey, cell: int) -> None:
-        """Cells that propose nearly the same box vote on it."""
-        boxes, target = survey.boxes, self.target
+        box, target = self._vote(survey, cell), self.target
         self.age += 1
-        agree = (np.abs(boxes - boxes[:, cell, None]) < boxes[[2, 3, 2, 3], cell, None] / 4).all(0)
-        votes = survey.scores[agree] ** 2 + 1e-20
-        box = boxes[:, agree] @ votes / votes.sum()
         rate = self.size_rate * survey.scores[cell]
         target.move(box[:2], target.size + rate * (box[2:] - target.size))
+
+    def _vote(self, survey: Survey, cell: int) -> np.ndarray:
+        """Cells that propose nearly the same box vote on it."""
+        boxes = survey.boxes
+        agree = (np.abs(boxes - boxes[:, cell, None]) < boxes[[2, 3, 2, 3], cell, None] / 4).all(0)
+        votes = survey.scores[agree] ** 2 + 1e-20
+        return boxes[:, agree] @ votes / votes.sum()

@@ -21,6 +21,7 @@ class PreciseNetwork(BoxHeadNetwork):
     """
 
     preset = "precise"
+    is_transformer = True
     usage = (
         "Run remember on the first frame. On each later one, run match or the faster match_narrow "
         "with its outputs, and take the best cell's box, preferring one near the last box."

@@ -32,6 +32,10 @@ class KeyframeTracker(Tracker):
     """
 
     only_crops = True
+    # `start` sets these.
+    last: Estimate
+    index: int  # the frame's number
+    target: Target
 
     def __init__(
         self,
@@ -62,7 +66,9 @@ class KeyframeTracker(Tracker):
     def step(self, frame: Image) -> Estimate:
         self.index += 1
         keyframe = (
-            self.index % self.keyframe_interval == 0 or self.last.raw_score <= self.score_threshold
+            self.index % self.keyframe_interval == 0
+            or self.last.raw_score <= self.score_threshold
+            or self.tracker.needs_keyframe
         )
         if not keyframe or (self.min_similarity is not None and not self.last.lost):
             box = self.propagator.carry(frame)
@@ -74,6 +80,7 @@ class KeyframeTracker(Tracker):
             self.last = self.tracker.update(frame)
         else:
             self.last = replace(self.last, box=self.target.box, keyframe=False)
+            self.tracker.skip()
         self.propagator.remember(frame, self.last.box)
         return self.last
 
@@ -86,3 +93,10 @@ class KeyframeTracker(Tracker):
     def relocate(self, box: Box) -> None:
         self.target.move(box.centre, box.size)
         self.tracker.relocate(self.target.box)
+
+    def avoid(self, boxes: list[Box]) -> None:
+        self.tracker.avoid(boxes)
+
+    def concede(self) -> None:
+        self.last = replace(self.last, lost=True)
+        self.tracker.concede()

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from followspot.engine.graphs import make_graphs, save_graphs, shipped_path
-from followspot.networks.weights_file import SHIPPED, WeightsFile, save_weights
+from followspot.networks.weights_file import SHIPPED, WeightsFile
 from followspot.presets.preset import Preset
 
 
@@ -12,7 +12,7 @@ def main(source: Path, graphs: bool) -> None:
     trained = WeightsFile.open(source)
     name = trained.record["preset"]
     preset, path = Preset.find(name), SHIPPED / f"{name}.safetensors"
-    save_weights(path, trained.record, trained.state())
+    trained.save_as(path)
     if graphs:
         weights = WeightsFile.open(path)
         made = make_graphs(preset.build_network(weights), preset.precision)

@@ -1,11 +1,16 @@
 # The two papers joined: asrf-lite and an online head on keyframes, and checked flow between them.
 runs_fine_tuned: true
 extends: asrf-lite
-wrappers: [followspot.hybrid.tracker.AdaptiveTracker, dfcnet.schedule.KeyframeTracker]
+wrappers: [followspot.hybrid.tracker.IdentityTracker, dfcnet.schedule.KeyframeTracker]
 init_args:
-  calibration: [2.0, 5.0, -1.5]
+  network_weight: 2.0
+  online_weight: 5.0
+  evidence_bias: -1.5
+  size_rate: 0.6
   doubt: 1.5
   narrow: true
+  first_views: 6
+  patrol_interval: 20
   keyframe_interval: 5
   score_threshold: 1
   flow_size: 64

@@ -19,6 +19,7 @@ COMMANDS = (  # each is a module of this package
     "convert",
     "evaluate",
     "score",
+    "calibrate",
     "sweep",
     "trial",
     "export",

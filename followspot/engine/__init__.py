@@ -15,6 +15,7 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # or importing onnxruntime 
 
 class Engine(Protocol):
     geometry: CropGeometry
+    calibration: dict[str, float]  # of scores, from the weights file
 
     @property
     def network(self) -> "Network":

@@ -63,7 +63,11 @@ def make_graphs(network: "Network", precision: str) -> Graphs:
     from followspot.engine.export import export_graphs, without_weights
 
     models = export_graphs(network)
-    if precision == "int8":
+    if precision == "int8" and network.is_transformer:
+        from followspot.engine.matrices import quantize_matrices
+
+        models = {name: quantize_matrices(model) for name, model in models.items()}
+    elif precision == "int8":
         from followspot.engine.quantize import quantize
 
         *_, last = models

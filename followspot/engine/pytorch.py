@@ -17,6 +17,7 @@ def checked_device(name: str) -> torch.device:
 class TorchEngine:
     def __init__(self, network: Network) -> None:
         self.network, self.geometry = network, network.geometry
+        self.calibration = network.calibration
         self.device = next(network.parameters()).device
 
     def run(self, graph: str, *inputs: np.ndarray) -> list[np.ndarray]:

@@ -1,5 +1,6 @@
 """The ONNX Runtime engine: the CPU's fast path, which needs no torch."""
 
+import os
 from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -14,6 +15,8 @@ from followspot.networks.weights_file import WeightsFile
 if TYPE_CHECKING:
     from followspot.networks.base import Network
 
+_INHERITED: list[object] = []  # sessions from before a fork: closing one would wait for its threads
+
 
 class OnnxEngine:
     """It never changes, so copies share it. A pickle holds the graphs and their weights."""
@@ -27,13 +30,16 @@ class OnnxEngine:
     ) -> None:
         self.graphs, self.weights, self.threads = graphs, weights, threads
         self.geometry, self.build_network = weights.geometry, build_network
+        self.calibration = weights.calibration
         self.arrays = weights.arrays()
         self.values: dict[str, ort.OrtValue] = {}  # kept alive for the sessions
         self.sessions: dict[str, ort.InferenceSession] = {}
         self.input_names: dict[str, list[str]] = {}
+        self.process = os.getpid()
         self._start_sessions()
 
     def _start_sessions(self) -> None:
+        self.process = os.getpid()
         ort.disable_telemetry_events()
         self.values = {
             name: ort.OrtValue.ortvalue_from_numpy(array.astype(np.float32))
@@ -64,6 +70,9 @@ class OnnxEngine:
         return self.build_network()
 
     def run(self, graph: str, *inputs: np.ndarray) -> list[np.ndarray]:
+        if self.threads > 1 and self.process != os.getpid():  # a fork has none of their threads
+            _INHERITED.append((self.sessions, self.values))
+            self._start_sessions()
         feed = dict(zip(self.input_names[graph], inputs, strict=True))
         return self.sessions[graph].run(None, feed)
 

@@ -1,68 +1,57 @@
-"""An online head in closed form: this video's target against this video's distractors."""
+"""What the target looks like in this video, and how much a candidate looks like it."""
 
-import cv2
+from dataclasses import dataclass
+
 import numpy as np
 
+from followspot.hybrid.candidates import Candidate, describe
+from followspot.hybrid.online_head import OnlineHead
 from followspot.tracking.survey import Survey
+from followspot.tracking.target import Target
 
-GRID = np.array([-0.3, 0, 0.3])
-COLOUR_BINS, COLOUR_WEIGHT = [8, 8, 8], 0.7
-POSITIVES, NEGATIVES, RIDGE = 32, 64, 0.3
+NEIGHBOURS = np.array([(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y], float)
+LESSONS_A_FIT = 4
 
 
-def describe(survey: Survey, box: np.ndarray) -> np.ndarray:
-    """A box (centre and size) as its features at 3 x 3 points and its colours."""
-    cells, pixels = len(survey.features), len(survey.pixels)
-    centre, size = (box[:2] - survey.corner) / survey.side, box[2:] / survey.side
-    places = np.minimum(np.maximum((centre[:, None] + size[:, None] * GRID) * cells, 0), cells - 1)
-    across, down = np.maximum(1 - np.abs(places[..., None] - np.arange(cells)), 0).astype(
-        np.float32
-    )
-    look = (across @ (down @ survey.features.reshape(cells, -1)).reshape(3, cells, -1)).ravel()
-    (left, top), (right, bottom) = (
-        [min(max(int(value * pixels), 0), pixels - 1) for value in corner.tolist()]
-        for corner in (centre - 0.4 * size, centre + 0.4 * size)
-    )
-    inside = survey.pixels[top : bottom + 1, left : right + 1]
-    counts = cv2.calcHist([inside], [0, 1, 2], None, COLOUR_BINS, [0, 256] * 3).ravel()
-    return np.concatenate(
-        [look / (np.sqrt(look @ look) + 1e-6), COLOUR_WEIGHT * np.sqrt(counts / counts.sum())]
-    )
+@dataclass(frozen=True)
+class EvidenceWeights:
+    network: float  # of the network's logit
+    online: float  # of the online head's likeness
+    bias: float
 
 
 class Appearance:
-    """Ridge regression to 1 for the target and 0 for others, over a memory of fixed size.
+    def __init__(self, survey: Survey, target: Target, weights: EvidenceWeights) -> None:
+        others = [_describe_beside(survey, target, offset) for offset in NEIGHBOURS]
+        self.head = OnlineHead(_describe_beside(survey, target, np.zeros(2)), others)
+        self.weights, self.lessons = weights, 0
 
-    Its products are small and row by row: a larger one would leave BLAS's threads spinning.
-    """
+    def judge(self, candidate: Candidate) -> None:
+        weights, logit = self.weights, float(candidate.survey.logits[candidate.cell])
+        candidate.likeness = likeness = self.head(candidate.description)
+        candidate.resemblance = self.head.resemblance(candidate.description)
+        candidate.evidence = weights.network * logit + weights.online * likeness + weights.bias
 
-    def __init__(self, target: np.ndarray, others: list[np.ndarray]) -> None:
-        count = 1 + POSITIVES + NEGATIVES  # the first row stays, and the others are two rings
-        self.rows = np.zeros((count, len(target)), np.float32)
-        self.gram = RIDGE * np.eye(count)
-        self.labels = (np.arange(count) <= POSITIVES).astype(float)[:, None]
-        self.positives = self.negatives = 0
-        self._store(0, target)
+    def learn(self, chosen: Candidate, target: Target, others: list[Candidate]) -> None:
+        """Every other lesson stores what is near, so that the memory reaches further back."""
+        self.lessons += 1
+        turn, phase = divmod(self.lessons, LESSONS_A_FIT)
         for other in others:
-            self.add_negative(other)
-        self.fit()
+            if phase % 2 or other.survey is not chosen.survey:
+                self.head.add_negative(other.description)
+        if phase % 2:
+            self.head.add_positive(chosen.description)
+        elif phase == 2:
+            offset = NEIGHBOURS[turn % len(NEIGHBOURS)]
+            self.head.add_negative(_describe_beside(chosen.survey, target, offset))
+            self.head.fit()
 
-    def add_positive(self, description: np.ndarray) -> None:
-        self._store(1 + self.positives % POSITIVES, description)
-        self.positives += 1
+    def learn_others(self, others: list[Candidate]) -> None:
+        for other in others:
+            self.head.add_negative(other.description)
+        self.head.fit()
 
-    def add_negative(self, description: np.ndarray) -> None:
-        self._store(1 + POSITIVES + self.negatives % NEGATIVES, description)
-        self.negatives += 1
 
-    def _store(self, row: int, description: np.ndarray) -> None:
-        self.rows[row] = description
-        self.gram[row] = self.gram[:, row] = self.rows @ self.rows[row]
-        self.gram[row, row] += RIDGE
-
-    def fit(self) -> None:
-        shares = cv2.solve(self.gram, self.labels, flags=cv2.DECOMP_CHOLESKY)[1]
-        self.weights = shares.ravel().astype(np.float32) @ self.rows
-
-    def __call__(self, description: np.ndarray) -> float:
-        return float(self.weights @ description)
+def _describe_beside(survey: Survey, target: Target, offset: np.ndarray) -> np.ndarray:
+    """The target's box, moved by `offset` times its size."""
+    return describe(survey, np.concatenate([target.centre + offset * target.size, target.size]))

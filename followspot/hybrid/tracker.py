@@ -1,140 +1,272 @@
-"""A tracker that learns online, knows when it is lost, and looks for the target again."""
+"""A tracker that knows which object is its target, and which are not."""
 
+import math
+from copy import copy
 from typing import NamedTuple
 
 import numpy as np
 
 from followspot.boxes import Box
-from followspot.hybrid.appearance import Appearance, describe
-from followspot.hybrid.scan import scan
+from followspot.hybrid.appearance import Appearance, EvidenceWeights
+from followspot.hybrid.bystanders import Bystanders, fit
+from followspot.hybrid.calibration import Calibration
+from followspot.hybrid.candidates import Candidate
+from followspot.hybrid.search import Search
+from followspot.hybrid.sight import Sight
+from followspot.hybrid.trust import BRIEF, PLAUSIBLE, USUAL_LIKENESS, WORTH_A_BOX, State, Trust
+from followspot.motion.camera import Camera
+from followspot.motion.path import Path
 from followspot.tracking.frames import Image
-from followspot.tracking.survey import Survey, Surveyor
+from followspot.tracking.options import Count, NonNegative, Whole
+from followspot.tracking.survey import Surveyor
 from followspot.tracking.target import sigmoid
 from followspot.tracking.tracker import Estimate, Tracker
 
-PEAKS, WEAKEST_PEAK = 3, 0.1
-NEIGHBOURS = np.array([(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y], float)
-# Calibrated logits. The target is lost below 0, but the box follows a plausible candidate.
-PLAUSIBLE, WORTH_LEARNING, FOUND_ELSEWHERE = -2.0, 1.0, 2.5
-PATIENCE = 2  # lost frames before the search widens
+WORTH_LEARNING = 1.5  # a margin
+TAKEOVER = 2.0  # the margin by which another candidate must beat the one that the box is on
+OUT_OF_REACH = 2.5  # spreads from where the target is expected
+SUSPECT_COST = 2.5  # the margin lost by what is probably, but not certainly, a bystander
+WARY_PATROL = 4  # frames between far views while the target is in doubt
 
 
-class Candidate(NamedTuple):
-    survey: Survey
-    cell: int
-    description: np.ndarray
-    likeness: float  # the online head's opinion, from about 0 to 1
-    logit: float  # calibrated
+class Choice(NamedTuple):
+    candidate: Candidate | None = None
+    margin: float = -6.0  # a logit that it is the target
+    stays: bool = False  # it is where the box was
 
 
-class AdaptiveTracker(Tracker):
-    """Adds DFCNet's online learning to a Siamese tracker, on features that it computes anyway.
+class IdentityTracker(Tracker):
+    """Chooses among a Siamese tracker's peaks by what it has learnt of this video's objects.
 
     Args:
-        calibration: a, b and c of the logit a x the network's logit + b x likeness + c.
-        doubt: What that logit loses if the target was lost in the frame before.
-        narrow: Unless the target is lost, try a narrow look first.
+        network_weight: A candidate's evidence is this times the network's logit,
+        online_weight: plus this times the online head's output,
+        evidence_bias: plus this.
+        doubt: The evidence that any find pays after a loss or a jump.
+        narrow: While the target is followed, try a narrow view first.
         rerank: The online head helps to choose between the network's peaks.
-        search: While lost, look ever farther for the target.
+        search: Look beyond the first view, for a lost target and for look-alikes.
+        first_views: Views of the first frame, in which look-alikes are noted.
+        patrol_interval: Frames between later ones.
     """
 
     only_crops = True
+    # `start` sets these.
+    time: int  # the frame's number
+    camera: Camera
+    path: Path  # of the object that the box is on
+    appearance: Appearance
+    bystanders: Bystanders
+    far: Search
+    trust: Trust
+    carried: bool  # flow has brought the box into this frame
+    others: list[Box]
 
     def __init__(
         self,
         tracker: Surveyor,
-        calibration: list[float],
-        doubt: float = 0,
-        narrow: bool = False,
+        network_weight: float = 2.0,
+        online_weight: float = 5.0,
+        evidence_bias: float = -1.5,
+        doubt: NonNegative = 1.5,
+        narrow: bool = True,
         rerank: bool = True,
         search: bool = True,
+        first_views: Whole = 6,
+        patrol_interval: Count = 20,
     ) -> None:
-        self.tracker, self.calibration = tracker, calibration
-        self.doubt, self.narrow, self.rerank, self.search = doubt, narrow, rerank, search
+        self.tracker, self.doubt = tracker, doubt
+        self.weights = EvidenceWeights(network_weight, online_weight, evidence_bias)
+        self.calibration = Calibration.stored(tracker.calibration)
+        self.narrow, self.rerank, self.search = narrow, rerank, search
+        self.first_views, self.patrol_interval = first_views, patrol_interval
 
     def start(self, frame: np.ndarray, box: Box) -> float:
         self.tracker.init(frame, box)
-        self.target, survey = self.tracker.target, self.tracker.first_survey
-        others = [self._describe_at(survey, offset) for offset in NEIGHBOURS]
-        self.appearance = Appearance(self._describe_at(survey, np.zeros(2)), others)
-        self.learnt = self.lost_for = 0
-        return self._candidates(survey, self.tracker.merits(survey))[0].logit
+        target, survey = self.tracker.target, self.tracker.first_survey
+        self.time, self.carried, self.others = 0, False, []
+        self.camera, self.path = Camera(frame, box), Path(*_place_and_side(box), time=0)
+        self.appearance = Appearance(survey, target, self.weights)
+        self.bystanders, self.far = Bystanders(), Search(frame, target)
+        sight = self._sight(frame)
+        sight.begin(survey)
+        own = min(sight.candidates, key=lambda each: abs(each.place - self.path.place))
+        for _ in range(self.first_views * self.search):
+            self.far.patrol(sight, self.path, self.time, [])
+        others = [each for each in sight.candidates if not each.touches(own)]
+        self.appearance.learn_others(others)
+        for candidate in sight.candidates:
+            self.appearance.judge(candidate)
+        for other in others:
+            self.bystanders.add(other, self.time, certain=True)
+        self.trust = Trust(self.path, own.evidence, self.doubt)
+        return self._logit(self.trust.margin(own, True, False, 0, self.time))
+
+    def step(self, frame: Image) -> Estimate:
+        self._next_frame()
+        self.camera.watch(frame, self.tracker.target.box)
+        if not self.carried:
+            self._move_to(self.path.predict(self.time))
+        sight = self._sight(frame)
+        choice = self._look_nearby(sight)
+        if self.search:
+            choice = self._look_farther(sight, choice)
+        taken = self._take(choice)
+        self._learn(sight, taken, choice.margin)
+        self.carried, logit = False, self._logit(choice.margin)
+        return Estimate(self.tracker.target.box, sigmoid(logit), logit, lost=logit < 0)
+
+    def _look_nearby(self, sight: Sight) -> Choice:
+        """A narrow view is enough if it shows the target."""
+        if self.narrow and self.trust.state is State.FOLLOWING:
+            sight.look_nearby(narrow=True)
+            if (choice := self._choose(sight)).margin >= 0:
+                return choice
+        sight.look_nearby(narrow=False)
+        return self._choose(sight)
+
+    def _look_farther(self, sight: Sight, choice: Choice) -> Choice:
+        """Searches for a missing target. With the target in view, it patrols now and then."""
+        trust, far = self.trust, self.far
+        if choice.margin >= 0:
+            interval = self.patrol_interval if trust.state is State.FOLLOWING else WARY_PATROL
+            if self.time - far.last_patrol < interval:
+                return choice
+            far.patrol(sight, trust.anchor, self.time, self.bystanders.places(self.time))
+            if trust.state is State.FOLLOWING:
+                return choice
+        else:
+            if trust.is_unbroken and not self._holds(choice):
+                far.restart(self.time)
+                far.look_around(sight, self._expected())
+            else:
+                far.scan_on(sight, trust.anchor, self.time)
+            far.try_hunch(sight, trust.anchor, self.time, self.bystanders.places(self.time))
+        candidate, margin, _ = choice = self._choose(sight)
+        if candidate and margin > WORTH_A_BOX and candidate.survey is not sight.surveys[0]:
+            sight.look_again(candidate)
+            return self._choose(sight)
+        return choice
+
+    def _choose(self, sight: Sight) -> Choice:
+        """The best of the candidates that no bystander fits better than the target does."""
+        time, expected = self.time, self._expected()
+        path = Path(expected, self.path.side, time) if self.carried else self.path
+        claims = self.bystanders.claims(sight.candidates, time)
+        choices = []
+        for each in sight.candidates:
+            claim = claims.get(each)
+            claimed = claim and claim.fit >= fit(path, each.resemblance, each, time)
+            if not (claim and claimed and claim.bystander.certain):
+                stays = self.path.is_step(each.place - expected)
+                rivals = self.bystanders.rivals(each)
+                margin = self.trust.margin(each, stays, self.carried, rivals, time)
+                choices.append(Choice(each, margin - SUSPECT_COST * bool(claimed), stays))
+        if not choices:
+            return Choice()
+        nearest = max(choices, key=self._preference)
+        strongest = max(choices, key=lambda choice: choice.margin)
+        if self.trust.state is State.FOLLOWING and nearest.margin >= 0:
+            return nearest
+        lead = TAKEOVER if self._holds(nearest) else 0
+        return strongest if strongest.margin > nearest.margin + lead else nearest
+
+    def _holds(self, choice: Choice) -> bool:
+        """Whether the choice carries an unbroken path on."""
+        candidate, _, stays = choice
+        return (
+            self.trust.is_unbroken and stays and bool(candidate and candidate.evidence > PLAUSIBLE)
+        )
+
+    def _preference(self, choice: Choice) -> float:
+        assert choice.candidate
+        return choice.candidate.merit * (max(choice.candidate.likeness, 0.05) if self.rerank else 1)
+
+    def _take(self, choice: Choice) -> Candidate | None:
+        """Moves the box to the choice if that is good enough, and gives the candidate taken."""
+        candidate, margin, stays = choice
+        continues = stays or self.time - self.path.time <= BRIEF or self.trust.is_unbroken
+        if not self.trust.advance(candidate, margin, stays, self.time) or not candidate:
+            if self.time - self.path.time > BRIEF:
+                self.path = copy(self.trust.anchor)
+            return None
+        self.tracker.accept(candidate.survey, candidate.cell)
+        centre, side = _place_and_side(self.tracker.target.box)
+        if continues:
+            self.path.extend(centre - self.camera.offset, side, self.time)
+        else:
+            self.path = Path(centre - self.camera.offset, side, self.time)
+        self.trust.note(candidate, self.path)
+        return candidate
+
+    def _learn(self, sight: Sight, taken: Candidate | None, margin: float) -> None:
+        """Bystanders are always followed. Looks are learnt only when the target is certain."""
+        sure = self.trust.state is State.FOLLOWING and margin > WORTH_LEARNING
+        others = [each for each in sight.candidates if not (taken and each.touches(taken))]
+        strangers = self.bystanders.follow(others, self.time, sure)
+        self.bystanders.forget_missing(sight.shows, self.time)
+        for stranger in strangers:
+            if sure or self._is_suspect(stranger):
+                self.bystanders.add(stranger, self.time, certain=sure)
+        if sure and taken:
+            self.appearance.learn(taken, self.tracker.target, others)
+            self.tracker.refresh(sight.frame)
+            self.far.remember(sight.frame)
+        elif taken and self._is_turning(taken) and not others:
+            self.tracker.refresh(sight.frame)
+
+    def _is_turning(self, taken: Candidate) -> bool:
+        """The network doubts it, but flow and the online head both say that it is the same."""
+        return (
+            self.trust.state is State.DOUBTING and self.carried and taken.likeness > USUAL_LIKENESS
+        )
+
+    def _is_suspect(self, candidate: Candidate) -> bool:
+        """A look-alike where the target cannot be yet, which stays suspect as that changes."""
+        anchor = self.trust.anchor
+        miss = abs(candidate.place - anchor.predict(self.time)) / anchor.spread(self.time)
+        return candidate.evidence > PLAUSIBLE and (self.trust.is_unbroken or miss > OUT_OF_REACH)
 
     def relocate(self, box: Box) -> None:
         self.tracker.relocate(box)
+        self.carried = True
 
-    def step(self, frame: Image) -> Estimate:
-        target, doubt = self.target, self.doubt if self.lost_for else 0
-        best, *rivals = self._look_nearby(frame)
-        self.lost_for = self.lost_for + 1 if best.logit < doubt else 0
-        if self.lost_for == 1:
-            self.views = scan(target.centre, best.survey.side, target.frame_size)
-        if self.search and self.lost_for > PATIENCE and (found := self._look_farther(frame)):
-            best, self.lost_for = found, 0
-            target.move(*np.split(best.survey.boxes[:, best.cell], 2))
-        elif best.logit > PLAUSIBLE:
-            self.tracker.accept(best.survey, best.cell)
-            if best.logit - doubt > WORTH_LEARNING:
-                self._learn(best, rivals)
-                self.tracker.refresh(frame)
-        logit = best.logit - doubt
-        return Estimate(target.box, sigmoid(logit), logit, lost=logit < 0)
+    def skip(self) -> None:
+        self._next_frame()
+        self.carried = False
 
-    def _look_nearby(self, frame: Image) -> list[Candidate]:
-        """A narrow look is enough if it finds the target."""
-        for narrow in (True, False) if self.narrow and not self.lost_for else (False,):
-            survey = self.tracker.survey(frame, self.target.centre, self.target.zoom, narrow)
-            candidates = self._candidates(survey, self.tracker.merits(survey))
-            if candidates[0].logit >= 0:
-                break
-        return candidates
+    def avoid(self, boxes: list[Box]) -> None:
+        self.others = boxes
 
-    def _describe_at(self, survey: Survey, offset: np.ndarray) -> np.ndarray:
-        """The target's box, moved by `offset` times its size."""
-        centre, size = self.target.centre, self.target.size
-        return describe(survey, np.concatenate([centre + offset * size, size]))
+    def concede(self) -> None:
+        self.trust.enter(State.SEARCHING, self.time)
+        self.path = copy(self.trust.anchor)
 
-    def _candidates(self, survey: Survey, merits: np.ndarray) -> list[Candidate]:
-        """The separate peaks of `merits`, the best first."""
-        found: list[Candidate] = []
-        left, (a, b, c) = merits.copy(), self.calibration
-        for _ in range(PEAKS):
-            cell = int(left.argmax())
-            if found and (left[cell] <= 0 or survey.scores[cell] < WEAKEST_PEAK):
-                break
-            box = survey.boxes[:, cell]
-            left[(np.abs(survey.boxes[:2] - box[:2, None]) < box[2:, None] / 2).all(0)] = 0
-            description = describe(survey, box)
-            likeness = self.appearance(description)
-            logit = a * float(survey.logits[cell]) + b * likeness + c
-            found.append(Candidate(survey, cell, description, likeness, logit))
-        if self.rerank:
-            found.sort(key=lambda peak: -merits[peak.cell] * max(peak.likeness, 0.05))
-        return found
+    @property
+    def needs_keyframe(self) -> bool:
+        if self.trust.state is State.FOLLOWING:
+            return self.bystanders.crowd(self.path, self.time)
+        return self.trust.state is State.SEARCHING or self.time > self.path.time
 
-    def _look_farther(self, frame: Image) -> Candidate | None:
-        """The target in the scan's next views, if a second look that is centred on it agrees."""
-        seen = []
-        for centre, zoom in next(self.views):
-            survey = self.tracker.survey(frame, centre, zoom * self.target.zoom)
-            seen += self._candidates(survey, survey.scores)
-        best = max(seen, key=lambda candidate: candidate.logit)
-        if best.logit < 0:
-            return None
-        box = best.survey.boxes[:, best.cell]
-        survey = self.tracker.survey(frame, box[:2], self.target.geometry.zoom(box[2:]))
-        best = self._candidates(survey, survey.scores)[0]
-        return best if best.logit > max(FOUND_ELSEWHERE, self.doubt) else None
+    def _next_frame(self) -> None:
+        self.time += 1
+        for centre, side in map(_place_and_side, self.others):
+            self.bystanders.place(centre - self.camera.offset, side, self.time)
+        self.others = []
 
-    def _learn(self, best: Candidate, rivals: list[Candidate]) -> None:
-        """Samples are stored on odd turns and the head is fitted on every fourth."""
-        self.learnt += 1
-        turn, phase = divmod(self.learnt, 4)
-        if phase % 2:
-            self.appearance.add_positive(best.description)
-            for rival in rivals:
-                self.appearance.add_negative(rival.description)
-        elif phase == 2:
-            neighbour = self._describe_at(best.survey, NEIGHBOURS[turn % len(NEIGHBOURS)])
-            self.appearance.add_negative(neighbour)
-            self.appearance.fit()
+    def _sight(self, frame: Image) -> Sight:
+        return Sight(frame, self.tracker, self.appearance, self.camera.offset)
+
+    def _expected(self) -> complex:
+        return complex(*self.tracker.target.centre) - self.camera.offset
+
+    def _move_to(self, place: complex) -> None:
+        centre, target = place + self.camera.offset, self.tracker.target
+        target.move(np.array([centre.real, centre.imag]), target.size)
+
+    def _logit(self, margin: float) -> float:
+        return self.calibration.logit(margin, self.trust.is_unbroken)
+
+
+def _place_and_side(box: Box) -> tuple[complex, float]:
+    return complex(box.x + box.w / 2, box.y + box.h / 2), math.sqrt(box.w * box.h)

@@ -18,6 +18,10 @@ class Dis:
         self.method = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_ULTRAFAST)
         self.method.setFinestScale(1)
 
+    def __reduce__(self) -> tuple[type, tuple]:
+        """OpenCV's object cannot be pickled or copied, and holds nothing between calls."""
+        return Dis, ()
+
     def __call__(self, before: np.ndarray, after: np.ndarray) -> np.ndarray:
         first, second = (cv2.cvtColor(patch, cv2.COLOR_RGB2GRAY) for patch in (before, after))
         return self.method.calc(first, second, None)  # type: ignore[call-overload]

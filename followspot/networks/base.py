@@ -18,6 +18,7 @@ class Graph(NamedTuple):
 class Network(nn.Module):
     preset: str  # the preset that tracks with this network
     geometry: CropGeometry
+    is_transformer = False  # int8 is for its linear layers, not its convolutions
     # For `followspot export`: how to use the graphs, what their tensors mean, and an unusual crop.
     usage: str
     meanings: ClassVar[dict[str, str]]
@@ -27,6 +28,7 @@ class Network(nn.Module):
         """`arguments` are the plain values that build the same network again."""
         super().__init__()
         self.arguments = arguments
+        self.calibration: dict[str, float] = {}  # of scores; it goes wherever the weights go
 
     def graphs(self) -> dict[str, Graph]:
         """The methods that trackers call, by name. Each returns a tuple of tensors.

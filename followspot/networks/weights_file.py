@@ -36,7 +36,7 @@ def describe(network: "Network", trained_on: list[str]) -> dict[str, Any]:
         "arguments": network.arguments,
         "geometry": asdict(network.geometry),
         "trained_on": trained_on,
-        "calibration": None,
+        "calibration": network.calibration,
     }
 
 
@@ -45,20 +45,28 @@ def _from_version_1(record: dict[str, Any]) -> dict[str, Any]:
     geometry = {**record["geometry"]}
     if record["preset"] == "asrf-lite":
         geometry |= {"narrow_size": geometry["search_size"] - 64, "stride": 16}
-    return record | {"format_version": 2, "geometry": geometry, "calibration": None}
+    return record | {"format_version": 2, "geometry": geometry, "calibration": {}}
 
 
 def save_weights(path: Path, record: dict[str, Any], state: dict[str, "Tensor"]) -> None:
+    arrays = {name: _as_array(tensor) for name, tensor in state.items()}
+    _save_arrays(path, record, arrays)
+
+
+def _as_array(tensor: "Tensor") -> np.ndarray:
+    return (tensor.float() if tensor.is_floating_point() else tensor).numpy(force=True)
+
+
+def _save_arrays(path: Path, record: dict[str, Any], arrays: dict[str, np.ndarray]) -> None:
     """Stores fp16, except for a tensor whose values fp16 cannot hold."""
-    from safetensors.torch import save
 
-    def compact(tensor: "Tensor") -> "Tensor":
-        fits = tensor.is_floating_point() and tensor.half().isfinite().all()
-        return (tensor.half() if fits else tensor).cpu().contiguous()
+    def compact(array: np.ndarray) -> np.ndarray:
+        fits = array.dtype.kind == "f" and (np.abs(array) <= np.finfo(np.float16).max).all()
+        return array.astype(np.float16 if fits else array.dtype, order="C")
 
-    tensors = {name: compact(tensor) for name, tensor in state.items()}
+    tensors = {name: compact(array) for name, array in arrays.items()}
     with replacing(path) as scratch:
-        scratch.write_bytes(save(tensors, {RECORD_KEY: json.dumps(record)}))
+        scratch.write_bytes(safetensors.numpy.save(tensors, {RECORD_KEY: json.dumps(record)}))
 
 
 @dataclass(frozen=True)
@@ -97,6 +105,13 @@ class WeightsFile:
         except TypeError:
             raise InputError(f"{self.path} is damaged: its record's geometry is wrong") from None
 
+    @property
+    def calibration(self) -> dict[str, float]:
+        try:
+            return {key: float(value) for key, value in (self.record["calibration"] or {}).items()}
+        except (KeyError, AttributeError, TypeError, ValueError):
+            raise InputError(f"{self.path} is damaged: its record's calibration is wrong") from None
+
     def state(self) -> dict[str, "Tensor"]:
         if self.path.suffix != ".ckpt":
             from safetensors.torch import load_file
@@ -108,10 +123,15 @@ class WeightsFile:
     def arrays(self) -> dict[str, np.ndarray]:
         """The same tensors, which from a .safetensors file needs no torch."""
         if self.path.suffix == ".ckpt":
-            return {name: tensor.numpy() for name, tensor in self.state().items()}
+            return {name: _as_array(tensor) for name, tensor in self.state().items()}
         return safetensors.numpy.load_file(self.path)
 
+    def save_as(self, path: Path, **changes: Any) -> None:
+        """A weights file of the same tensors, with these changes to the record."""
+        _save_arrays(path, self.record | changes, self.arrays())
+
     def load_into(self, network: "Network", may_add_layers: bool = False) -> None:
+        network.calibration = self.calibration
         added = network.added_layers() if may_add_layers else {}
         try:
             network.load_state_dict(added | self.state())

@@ -12,6 +12,7 @@ import yaml
 from followspot.engine import Engine
 from followspot.errors import InputError, may_need_train_extra
 from followspot.networks.weights_file import SHIPPED, WeightsFile
+from followspot.presets.upgrade import upgraded
 from followspot.presets.values import parse_yaml
 from followspot.tracking.options import Count, Whole, check_option, check_options
 from followspot.tracking.tracker import Tracker
@@ -103,6 +104,7 @@ class Preset:
         try:
             content = parse_yaml(path.read_bytes())
             check_option("a preset", content, dict)
+            content = upgraded(content)
             for key, empty in (("init_args", {}), ("wrappers", [])):
                 if key in content and content[key] is None:  # every line under it is a comment
                     content[key] = empty

@@ -18,11 +18,19 @@ class Survey(NamedTuple):
     logits: np.ndarray  # (S * S,)
     scores: np.ndarray  # (S * S,), from 0 to 1
     boxes: np.ndarray  # (4, S * S): centre x, centre y, w and h, in the frame
-    corner: np.ndarray  # the square's top left in the frame, on which the first cell is centred
+    corner: np.ndarray  # the square's top left in the frame
     side: float
+    first_cell: float  # how far the first cell's centre is from the corner, in cells
+
+    def shows(self, point: complex) -> bool:
+        """Whether an object at x + iy in the frame would be well inside the square."""
+        left, top = self.corner.tolist()
+        offset = (point - complex(left, top)) / self.side - (0.5 + 0.5j)
+        return max(abs(offset.real), abs(offset.imag)) < 0.36
 
 
 class Surveyor(Tracker):
+    calibration: dict[str, float]  # what was stored with the weights, if anything
     target: Target
     first_survey: Survey  # of the frame that `init` got
 

@@ -34,6 +34,11 @@ class Target:
     def zoom(self) -> float:
         return self.geometry.zoom(self.size)
 
+    @property
+    def search_side(self) -> float:
+        """Of the search crop, in the frame."""
+        return self.geometry.search_size / self.zoom
+
     def exemplar(self, frame: Image) -> np.ndarray:
         return crop(frame, self.centre, self.zoom, self.geometry.exemplar_size, self.fill)
 

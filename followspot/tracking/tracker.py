@@ -65,3 +65,17 @@ class Tracker(ABC):
 
     def relocate(self, box: Box) -> None:  # noqa: B027
         """A hint that the target has moved to `box`, so the next search should start there."""
+
+    def skip(self) -> None:  # noqa: B027
+        """A frame went by that this tracker was not shown."""
+
+    def avoid(self, boxes: list[Box]) -> None:  # noqa: B027
+        """A hint that these boxes, of the last frame or the next, hold other objects."""
+
+    def concede(self) -> None:  # noqa: B027
+        """The last estimate was on an object that another target fits better."""
+
+    @property
+    def needs_keyframe(self) -> bool:
+        """Whether it would be risky to skip the next frame."""
+        return False

@@ -1,0 +1,8 @@
+# hybrid's logic on a larger network, for accuracy.
+extends: hybrid
+network: asrf.precise_network.PreciseNetwork
+weights: precise.safetensors
+precision: int8
+threads: 2
+init_args:
+  recall_weight: null
