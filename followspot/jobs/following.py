@@ -28,7 +28,7 @@ class Follower:
             del self.rows[target]
         rows: Rows = {}
         if boxes or (self.rows and not frame.damaged):
-            estimates = self.group.update(frame.picture, boxes)
+            estimates = self.group.update(frame.picture, boxes, known)
             rows = {target: Row.tracked(estimate) for target, estimate in estimates.items()}
         if frame.damaged:
             rows = {

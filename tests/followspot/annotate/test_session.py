@@ -12,6 +12,8 @@ from followspot.annotate.commands import open_session
 from followspot.annotate.edits import perform
 from followspot.annotate.server import Site
 from followspot.jobs.following import Follower
+from tests.miniatures import truth
+from tests.tracks import track_of
 
 
 @pytest.fixture
@@ -118,6 +120,15 @@ def test_another_tracker_tracks_all_again_and_can_be_undone(opened, clip):
         assert (do(session, "tracker", name="hybrid")[0].records != first).any()
         assert (do(session, "undo")[0].records == first).all()
         assert session.work.tracker == "asrf-lite"
+
+
+def test_a_run_leaves_an_object_to_the_target_that_has_it(opened, table, clip):
+    boxes = truth(clip)
+    boxes[:10] = 5, 5, 40, 40  # by hand, this target has the fish only from frame 10
+    Tracks({0: track_of(boxes)}).write(table)
+    with opened() as session:
+        lost = do(session, "box", 2, box=clip[2][1])[1].lost
+    assert not lost[:10].any() and lost[10:].mean() > 0.8
 
 
 def test_quick_edits_end_in_the_rows_of_the_last(opened, video, clip):
