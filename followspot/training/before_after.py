@@ -12,7 +12,7 @@ from followspot.presets.loading import load
 
 def before_and_after(preset: str, old: Path | None, new: Path, sequences: list[Sequence]) -> str:
     if not sequences:
-        return "No video is long enough to hold frames out of, so the new weights are unchecked."
+        return "No frames were held out, so the new weights are unchecked."
     before, after = (_success(preset, weights, sequences) for weights in (old, new))
     rows = [
         *zip([s.name for s in sequences], map(len, sequences), before, after, strict=True),

@@ -26,13 +26,13 @@ def read_config(path: Path, including: tuple[Path, ...] = ()) -> Any:
 
 def _expanded(value: Any, folder: Path, including: tuple[Path, ...]) -> Any:
     if isinstance(value, str) and value.endswith(YAML_SUFFIXES):
-        beside = folder / value
-        return read_config(beside if beside.exists() else find_config(Path(value)), including)
+        for path in filter(Path.is_file, (folder / value, find_config(Path(value)))):
+            return read_config(path, including)
     if not isinstance(value, dict):
         return value
     own = {key: _expanded(item, folder, including) for key, item in value.items()}
     if not isinstance(base := own.pop("extends", {}), dict):
-        raise InputError(f"`extends` in {including[-1]} must name a .yaml file of settings")
+        raise InputError(f"{including[-1]} extends {base!r}, which is no .yaml file of settings")
     return _merged(base, own)
 
 

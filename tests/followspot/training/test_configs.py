@@ -19,12 +19,16 @@ def test_a_users_config_can_extend_a_shipped_one(tmp_path, monkeypatch):
     assert read_config(tmp_path / "mine.yaml") == read_config(CONF / "asrf/lite.yaml")
 
 
+def test_a_runs_name_may_end_in_yaml(tmp_path):
+    (tmp_path / "config.yaml").write_text("name: config=mine.yaml")
+    assert read_config(tmp_path / "config.yaml") == {"name": "config=mine.yaml"}
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
         ("extends: mine.yaml", "includes itself"),
-        ("extends: gone.yaml", "cannot read gone.yaml"),
-        ("extends: lite", "must name a .yaml file"),
+        ("extends: gone.yaml", "extends 'gone.yaml', which is no"),
         ("model: [", "cannot read"),
     ],
 )
