@@ -1,5 +1,6 @@
 """The objects that look like the target, but were seen at the same time as it."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -13,7 +14,7 @@ MOST_BYSTANDERS = 48
 MOST_MISSES, MEMORY = 4, 20  # one is forgotten after this many views and frames without it
 LOOK_WEIGHT = 15.0  # the surprise that a whole unit of resemblance makes up for
 CLOSE = 1.5  # sides of the target
-PLACED_BONUS = 1.0
+SAME_PLACE = 0.3  # of a box's width and height
 USUAL_CHANGE = 1.5  # of an object's evidence
 TOO_GOOD_COST = 1.5  # for each unit by which a candidate's evidence rose more than that
 WORST_FIT = 0.55 * LOOK_WEIGHT - 4
@@ -38,9 +39,17 @@ class Bystander:
         if self.description is not None:
             resemblance = float(self.description @ candidate.description)
         if self.placed == time:
-            return fit(self.path, resemblance, candidate, time) + PLACED_BONUS
+            return (
+                fit(self.path, resemblance, candidate, time)
+                if self._is_at(candidate)
+                else -math.inf
+            )
         too_good = max(candidate.evidence - self.evidence - USUAL_CHANGE, 0)
         return fit(self.path, resemblance, candidate, time) - TOO_GOOD_COST * too_good
+
+    def _is_at(self, candidate: Candidate) -> bool:
+        (_, _, w, h), miss = candidate.box.tolist(), candidate.place - self.path.place
+        return abs(miss.real) < SAME_PLACE * w and abs(miss.imag) < SAME_PLACE * h
 
 
 class Claim(NamedTuple):
@@ -88,7 +97,7 @@ class Bystanders:
 
     def place(self, place: complex, side: float, time: int) -> None:
         """Someone else knows that another object was here in the frame before `time`."""
-        near = (m for m in self.near(place, side / 3, time - 1) if m.placed < time)
+        near = (m for m in self.near(place, side / 5, time - 1) if m.placed < time)
         if (member := next(near, None)) is None:
             self._admit(member := Bystander(Path(place, side, time - 1), None, 0))
         member.path.extend(place, side, time - 1)
@@ -100,6 +109,7 @@ class Bystanders:
         self.members.append(member)
 
     def forget_missing(self, was_viewed: Callable[[complex], bool], time: int) -> None:
+        self.members = [m for m in self.members if m.description is not None or m.placed == time]
         for member in self.members:
             if member.path.time < time and was_viewed(member.path.predict(time)):
                 member.misses += 1
