@@ -9,7 +9,7 @@ import torch
 import followspot
 from dfcnet.module import MdnetModule
 from followspot.networks.weights_file import SHIPPED, WeightsFile
-from followspot.presets.preset import CONF, preset_names
+from followspot.presets.preset import CONF
 from followspot.training.configs import read_config
 from tests import miniatures
 from tests.followspot.training.runs import NO_VALIDATION, SHORT_RUNS, WITNESS, logged, witnessed
@@ -22,8 +22,6 @@ def test_every_config_is_tested():
 
 @pytest.mark.parametrize("config", SHORT_RUNS)
 def test_a_config_trains_weights_that_load(cli, command, tmp_path, config):
-    if "precise" in config and "precise" not in preset_names():
-        pytest.skip("needs the preset")
     cli(*command(config, WITNESS))
     assert witnessed(tmp_path)["unused"] == []  # which DDP would refuse
     weights = tmp_path / "run/weights.safetensors"
