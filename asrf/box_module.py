@@ -90,7 +90,7 @@ class BoxHeadModule(SiameseModule):
         late = list(self.network.backbone.late.parameters())
         pretrained = set(late)
         own: list[nn.Parameter] = [
-            p for p in self.network.parameters() if p.requires_grad and p not in pretrained
+            p for p in self.parameters() if p.requires_grad and p not in pretrained
         ]
         groups: list[dict] = [
             {"params": [p for p in own if p.ndim > 1]},

@@ -12,8 +12,7 @@ from followspot.tracking.target import BLANK_LOGIT, Target
 from followspot.tracking.tracker import Estimate
 
 WINDOW_SHARPNESS = 3.0
-MOST_BIAS = 1.15
-BIAS_POWER = 0.5
+MOST_BIAS = 1.15  # by which the first box can correct the sizes that the network gives
 
 
 class BoxHeadTracker(Surveyor):
@@ -58,7 +57,8 @@ class BoxHeadTracker(Surveyor):
         self.size_bias = np.ones((2, 1))
         self.first_survey = survey = self.survey(frame, target.centre, target.zoom)
         seen = self._vote(survey, int(self.merits(survey).argmax()))[2:]
-        self.size_bias = np.clip(seen / box.size, 1 / MOST_BIAS, MOST_BIAS)[:, None] ** BIAS_POWER
+        ratio = np.clip(seen / box.size, 1 / MOST_BIAS, MOST_BIAS)
+        self.size_bias = ratio[:, None] ** 0.5  # one frame is weak evidence
         return float(self.first_survey.logits.max())
 
     def _describe(self, graph: str, frame: Image) -> list[np.ndarray]:

@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,6 @@ from playwright.sync_api import Page
 
 import followspot
 from benchmarks.browser import chromium, drag, go_to, wait_for_frame, wait_until_saved
-from benchmarks.track_command import write_clip
 from followspot.annotate.commands import open_session
 from followspot.annotate.server import Site
 from followspot.datasets.layouts import read_benchmark
@@ -27,10 +27,12 @@ from followspot.datasets.sequence import Sequence, open_recording
 from followspot.evaluation.run import Run
 from followspot.evaluation.scoring import Scoring
 from followspot.evaluation.tallies import add
+from followspot.footage.source import DEFAULT_RATE
 from followspot.footage.stills import ImageFiles
 from followspot.jobs.span import Span
 from followspot.jobs.track import TrackingJob
 from followspot.outputs import Outputs
+from followspot.outputs.video_writer import VideoWriter
 from followspot.synthetic import aquarium
 from followspot.tracks.cues import Cues
 from followspot.tracks.tracks import Recorder
@@ -49,6 +51,13 @@ SHOWS_FRAME = "() => document.querySelector('#stage').dataset.frame == %d"
 SHOWS_SCORE = (
     SHOWS_FRAME + " && /: (\\d|lost)/.test(document.querySelector('#current').textContent)"
 )
+
+
+def write_clip(path: Path, length: int, size: list[int]) -> None:
+    frames = [frame for frame, _ in aquarium(60, *size)]
+    with VideoWriter(path, DEFAULT_RATE) as writer:
+        for number, frame in enumerate(islice(cycle(frames + frames[::-1]), length)):
+            writer.write(frame, float(number / DEFAULT_RATE))
 
 
 def timed(job: Callable[[], Any]) -> tuple[Any, float, float]:

@@ -98,5 +98,5 @@ class KeyframeTracker(Tracker):
         self.tracker.avoid(boxes)
 
     def concede(self) -> None:
-        self.last = replace(self.last, lost=True)
+        self.last = replace(self.last, score=0.0, lost=True)
         self.tracker.concede()

@@ -15,10 +15,12 @@ def main(source: Path, graphs: bool) -> None:
     trained.save_as(path)
     if graphs:
         weights = WeightsFile.open(path)
-        made = make_graphs(preset.build_network(weights), preset.precision)
+        network = preset.build_network(weights)
+        made = {each: make_graphs(network, each) for each in {"fp32", preset.precision}}
         for old in SHIPPED.glob(f"{name}-????????-*.graphs.zip"):
             old.unlink()
-        save_graphs(shipped_path(weights, preset.precision), made)
+        for precision, content in made.items():
+            save_graphs(shipped_path(weights, precision), content)
 
 
 if __name__ == "__main__":

@@ -7,9 +7,12 @@ model:
     narrow: true
     learning_rate: 8.0e-4
     backbone_learning_rate: 1.0e-4
-data: ../data/field.yaml
+data:
+  extends: ../data/field.yaml
+  init_args:
+    batch_size: 32
 trainer:
-  max_epochs: 10
+  max_epochs: 6
   limit_val_batches: 0
   precision: bf16-mixed
   gradient_clip_val: 5

@@ -2,15 +2,15 @@
 
 import math
 from copy import copy
-from typing import NamedTuple
 
 import numpy as np
 
 from followspot.boxes import Box
 from followspot.hybrid.appearance import Appearance, EvidenceWeights
-from followspot.hybrid.bystanders import Bystanders, fit
+from followspot.hybrid.bystanders import Bystanders
 from followspot.hybrid.calibration import Calibration
 from followspot.hybrid.candidates import Candidate
+from followspot.hybrid.choices import Choice, Expectation, best_of, open_choices
 from followspot.hybrid.search import Search
 from followspot.hybrid.sight import Sight
 from followspot.hybrid.trust import BRIEF, PLAUSIBLE, USUAL_LIKENESS, WORTH_A_BOX, State, Trust
@@ -23,16 +23,8 @@ from followspot.tracking.target import sigmoid
 from followspot.tracking.tracker import Estimate, Tracker
 
 WORTH_LEARNING = 1.5  # a margin
-TAKEOVER = 2.0  # the margin by which another candidate must beat the one that the box is on
 OUT_OF_REACH = 2.5  # spreads from where the target is expected
-SUSPECT_COST = 2.5  # the margin lost by what is probably, but not certainly, a bystander
 WARY_PATROL = 4  # frames between far views while the target is in doubt
-
-
-class Choice(NamedTuple):
-    candidate: Candidate | None = None
-    margin: float = -6.0  # a logit that it is the target
-    stays: bool = False  # it is where the box was
 
 
 class IdentityTracker(Tracker):
@@ -136,7 +128,7 @@ class IdentityTracker(Tracker):
             if trust.state is State.FOLLOWING:
                 return choice
         else:
-            if trust.is_unbroken and not self._holds(choice):
+            if trust.is_unbroken and not choice.holds(trust):
                 far.restart(self.time)
                 far.look_around(sight, self._expected())
             else:
@@ -149,38 +141,9 @@ class IdentityTracker(Tracker):
         return choice
 
     def _choose(self, sight: Sight) -> Choice:
-        """The best of the candidates that no bystander fits better than the target does."""
-        time, expected = self.time, self._expected()
-        path = Path(expected, self.path.side, time) if self.carried else self.path
-        claims = self.bystanders.claims(sight.candidates, time)
-        choices = []
-        for each in sight.candidates:
-            claim = claims.get(each)
-            claimed = claim and claim.fit >= fit(path, each.resemblance, each, time)
-            if not (claim and claimed and claim.bystander.certain):
-                stays = self.path.is_step(each.place - expected)
-                rivals = self.bystanders.rivals(each)
-                margin = self.trust.margin(each, stays, self.carried, rivals, time)
-                choices.append(Choice(each, margin - SUSPECT_COST * bool(claimed), stays))
-        if not choices:
-            return Choice()
-        nearest = max(choices, key=self._preference)
-        strongest = max(choices, key=lambda choice: choice.margin)
-        if self.trust.state is State.FOLLOWING and nearest.margin >= 0:
-            return nearest
-        lead = TAKEOVER if self._holds(nearest) else 0
-        return strongest if strongest.margin > nearest.margin + lead else nearest
-
-    def _holds(self, choice: Choice) -> bool:
-        """Whether the choice carries an unbroken path on."""
-        candidate, _, stays = choice
-        return (
-            self.trust.is_unbroken and stays and bool(candidate and candidate.evidence > PLAUSIBLE)
-        )
-
-    def _preference(self, choice: Choice) -> float:
-        assert choice.candidate
-        return choice.candidate.merit * (max(choice.candidate.likeness, 0.05) if self.rerank else 1)
+        expected = Expectation(self.path, self._expected(), self.carried, self.time)
+        choices = open_choices(sight.candidates, expected, self.bystanders, self.trust)
+        return best_of(choices, self.trust, self.rerank)
 
     def _take(self, choice: Choice) -> Candidate | None:
         """Moves the box to the choice if that is good enough, and gives the candidate taken."""

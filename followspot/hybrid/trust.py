@@ -7,19 +7,24 @@ from enum import Enum, auto
 from followspot.hybrid.candidates import Candidate
 from followspot.motion.path import Path
 
-# Evidence, which is a logit.
-PLAUSIBLE = -2.0  # the least on which the box goes on with a candidate
-DIP, RECOVERY = 2.5, 2.0  # under the target's usual: to begin doubting, and to stop
+# Evidence and margins, which are logits.
+PLAUSIBLE = -2.0  # the least evidence on which the box goes on with a candidate
+DIP, RECOVERY = 2.5, 2.0  # under the target's usual evidence: to begin doubting, and to stop
 UNBROKEN = 1.0  # earned by being where the target just was, and again if flow led there
 WORTH_A_BOX = -5.0  # the least margin of a find that the box moves to, though as lost
-# What a find pays, as far as it is not where the target was expected.
-FREE_SURPRISE, FULL_SURPRISE, MOST_SURPRISE = 3.0, 3.0, 8.0
-SURPRISE_COST, RIVAL_COST, SHORTFALL_COST = 0.2, 1.0, 0.6
+
+# What a find earns by its look.
 EVIDENCE_SHARE, LEEWAY = 0.4, 0.5
 USUAL_LIKENESS, LIKENESS_GAIN = 0.4, 10.0
 USUAL_RESEMBLANCE, RESEMBLANCE_GAIN = 0.75, 6.0
-# Frames.
-BRIEF, PROBATION, AGEING = 3, 10, 40
+
+# What it pays, as far as it is not where the target was expected.
+FREE_SURPRISE, FULL_SURPRISE, MOST_SURPRISE = 3.0, 3.0, 8.0
+SURPRISE_COST, RIVAL_COST, SHORTFALL_COST = 0.2, 1.0, 0.6
+
+BRIEF = 3  # frames of a loss that does not break the path
+PROBATION = 10  # frames for which a find must hold
+AGEING = 40  # frames of a loss after which the target may well look different
 USUAL_RATE, FADING = 0.2, 0.04  # how fast the usual evidence moves: a lesson, and a doubted frame
 
 
