@@ -12,6 +12,6 @@ init_args:
   first_views: 6
   patrol_interval: 20
   keyframe_interval: 5
-  score_threshold: 1
+  score_threshold: 0
   flow_size: 64
   min_similarity: 0.8

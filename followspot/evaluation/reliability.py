@@ -17,6 +17,7 @@ from followspot.tracking.tracker import Tracker
 ON_OBJECT = 0.2  # the IoU above which a box is on the object, if that is in view
 LONGEST = 150  # frames of a sequence
 PRIOR_FRAMES = 20  # how many frames the uncalibrated values count for
+LEAST_GAIN = 0.05
 EDGES = (0, 0.1, 0.5, 0.9, 0.99, 1)
 
 
@@ -56,14 +57,15 @@ def gather(tracker: Tracker, sequences: list[Sequence]) -> list[Sample]:
 def fit_calibration(samples: list[Sample]) -> Calibration:
     """Logistic regression by Newton's method, pulled a little towards no calibration."""
     margins, unbroken, right = np.array(samples, float).T
-    inputs, prior = np.column_stack([margins, unbroken, 1 - unbroken]), np.array([1.0, 0, 0])
+    held = np.maximum(margins, 0)
+    inputs = np.column_stack([held * unbroken, held * (1 - unbroken), margins - held])
     values = np.zeros(3)
     for _ in range(25):
         chances = (1 + np.tanh(inputs @ values / 2)) / 2
-        slope = inputs.T @ (chances - right) + PRIOR_FRAMES * (values - prior)
+        slope = inputs.T @ (chances - right) + PRIOR_FRAMES * (values - 1)
         curvature = (inputs.T * chances * (1 - chances)) @ inputs + PRIOR_FRAMES * np.eye(3)
         values -= np.linalg.solve(curvature, slope)
-    return Calibration(*values.round(3).tolist())
+    return Calibration(*np.maximum(values, LEAST_GAIN).round(3).tolist())
 
 
 def reliability_table(scores: list[float], right: list[bool]) -> str:

@@ -5,11 +5,13 @@ from dataclasses import dataclass, fields
 
 @dataclass(frozen=True)
 class Calibration:
-    """The chance's logit is `gain` times the margin, plus one of the two biases."""
+    """The chance's logit is the margin times a gain. So a calibration never changes a box or
+    `lost`, and holds for the very runs that it was fitted on.
+    """
 
-    gain: float = 1.0
-    unbroken_bias: float = 0.0
-    found_bias: float = 0.0  # after a loss or a jump, until the find is confirmed
+    unbroken_gain: float = 1.0
+    found_gain: float = 1.0  # after a loss or a jump, until the find is confirmed
+    lost_gain: float = 1.0
 
     @classmethod
     def stored(cls, values: dict[str, float]) -> "Calibration":
@@ -17,4 +19,6 @@ class Calibration:
         return cls(**{each.name: values[each.name] for each in fields(cls) if each.name in values})
 
     def logit(self, margin: float, unbroken: bool) -> float:
-        return self.gain * margin + (self.unbroken_bias if unbroken else self.found_bias)
+        if margin < 0:
+            return self.lost_gain * margin
+        return (self.unbroken_gain if unbroken else self.found_gain) * margin

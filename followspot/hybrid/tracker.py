@@ -22,7 +22,7 @@ from followspot.tracking.survey import Surveyor
 from followspot.tracking.target import sigmoid
 from followspot.tracking.tracker import Estimate, Tracker
 
-WORTH_LEARNING = 1.5  # a margin
+WORTH_REPEATING, WORTH_LEARNING = 1.0, 1.5  # margins
 OUT_OF_REACH = 2.5  # spreads from where the target is expected
 WARY_PATROL = 4  # frames between far views while the target is in doubt
 
@@ -52,6 +52,7 @@ class IdentityTracker(Tracker):
     far: Search
     trust: Trust
     carried: bool  # flow has brought the box into this frame
+    margin: float  # of the last keyframe
     others: list[Box]
 
     def __init__(
@@ -92,7 +93,8 @@ class IdentityTracker(Tracker):
         for other in others:
             self.bystanders.add(other, self.time, certain=True)
         self.trust = Trust(self.path, own.evidence, self.doubt)
-        return self._logit(self.trust.margin(own, True, False, 0, self.time))
+        self.margin = self.trust.margin(own, True, False, 0, self.time)
+        return self._logit()
 
     def step(self, frame: Image) -> Estimate:
         self._next_frame()
@@ -105,7 +107,8 @@ class IdentityTracker(Tracker):
             choice = self._look_farther(sight, choice)
         taken = self._take(choice)
         self._learn(sight, taken, choice.margin)
-        self.carried, logit = False, self._logit(choice.margin)
+        self.carried, self.margin = False, choice.margin
+        logit = self._logit()
         return Estimate(self.tracker.target.box, sigmoid(logit), logit, lost=logit < 0)
 
     def _look_nearby(self, sight: Sight) -> Choice:
@@ -207,6 +210,8 @@ class IdentityTracker(Tracker):
 
     @property
     def needs_keyframe(self) -> bool:
+        if self.margin <= WORTH_REPEATING:
+            return True
         if self.trust.state is State.FOLLOWING:
             return self.bystanders.crowd(self.path, self.time)
         return self.trust.state is State.SEARCHING or self.time > self.path.time
@@ -227,8 +232,8 @@ class IdentityTracker(Tracker):
         centre, target = place + self.camera.offset, self.tracker.target
         target.move(np.array([centre.real, centre.imag]), target.size)
 
-    def _logit(self, margin: float) -> float:
-        return self.calibration.logit(margin, self.trust.is_unbroken)
+    def _logit(self) -> float:
+        return self.calibration.logit(self.margin, self.trust.is_unbroken)
 
 
 def _place_and_side(box: Box) -> tuple[complex, float]:

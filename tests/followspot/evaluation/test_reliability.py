@@ -10,7 +10,7 @@ from tests import miniatures
 
 
 def test_the_fit_recovers_the_chances_behind_the_outcomes():
-    rng, true = np.random.default_rng(0), Calibration(0.6, 1.0, -0.5)
+    rng, true = np.random.default_rng(0), Calibration(0.6, 0.3, 1.2)
     margins, unbroken = rng.uniform(-8, 8, 20000), rng.random(20000) < 0.5
     logits = np.array(list(map(true.logit, margins, unbroken)))
     right = rng.logistic(size=20000) < logits
@@ -36,9 +36,9 @@ def test_calibrate_writes_weights_whose_scores_follow_the_fit(cli, clip, tmp_pat
     np.testing.assert_equal(mine.arrays(), shipped.arrays())
     assert mine.calibration != shipped.calibration
     margins = [
-        (followspot.load(weights=file.path).init(*clip[0]).raw_score - fit.unbroken_bias) / fit.gain
+        followspot.load(weights=file.path).init(*clip[0]).raw_score
+        / file.calibration["unbroken_gain"]
         for file in (mine, shipped)
-        for fit in [Calibration.stored(file.calibration)]
     ]
     assert margins[0] == pytest.approx(margins[1])
     assert "new .safetensors" in cli.fails("calibrate", tmp_path, "--out", out)
