@@ -6,3 +6,6 @@ precision: int8
 threads: 2
 init_args:
   recall_weight: null
+  network_weight: 3.0
+  evidence_bias: -2.0
+  doubt: 2.5

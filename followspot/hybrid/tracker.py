@@ -1,7 +1,6 @@
 """A tracker that knows which object is its target, and which are not."""
 
 import math
-from copy import copy
 
 import numpy as np
 
@@ -154,7 +153,7 @@ class IdentityTracker(Tracker):
         continues = stays or self.time - self.path.time <= BRIEF or self.trust.is_unbroken
         if not self.trust.advance(candidate, margin, stays, self.time) or not candidate:
             if self.time - self.path.time > BRIEF:
-                self.path = copy(self.trust.anchor)
+                self.path = self.trust.give_up()
             return None
         self.tracker.accept(candidate.survey, candidate.cell)
         centre, side = _place_and_side(self.tracker.target.box)
@@ -162,7 +161,7 @@ class IdentityTracker(Tracker):
             self.path.extend(centre - self.camera.offset, side, self.time)
         else:
             self.path = Path(centre - self.camera.offset, side, self.time)
-        self.trust.note(candidate, self.path)
+        self.trust.note(candidate, stays, self.path)
         return candidate
 
     def _learn(self, sight: Sight, taken: Candidate | None, margin: float) -> None:
@@ -206,7 +205,7 @@ class IdentityTracker(Tracker):
 
     def concede(self) -> None:
         self.trust.enter(State.SEARCHING, self.time)
-        self.path = copy(self.trust.anchor)
+        self.path = self.trust.give_up()
 
     @property
     def needs_keyframe(self) -> bool:

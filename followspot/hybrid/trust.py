@@ -22,24 +22,27 @@ USUAL_RESEMBLANCE, RESEMBLANCE_GAIN = 0.75, 6.0
 FREE_SURPRISE, FULL_SURPRISE, MOST_SURPRISE = 3.0, 3.0, 8.0
 SURPRISE_COST, RIVAL_COST, SHORTFALL_COST = 0.2, 1.0, 0.6
 
+ENOUGH_LESSONS = 4
 BRIEF = 3  # frames of a loss that does not break the path
 PROBATION = 10  # frames for which a find must hold
 AGEING = 40  # frames of a loss after which the target may well look different
 USUAL_RATE, FADING = 0.2, 0.04  # how fast the usual evidence moves: a lesson, and a doubted frame
 
 
-def identity(candidate: Candidate) -> float:
+def identity(candidate: Candidate, lessons: int) -> float:
     """A logit that this object, and not one like it, is the target.
 
     The network scores the whole kind well, so what was learnt in this video counts for most.
     But the target's old surroundings look like what was learnt, so the network must agree.
+    After few `lessons`, the online head doubts everything, and the network's word stands.
     """
     learnt = (
         EVIDENCE_SHARE * candidate.evidence
         + LIKENESS_GAIN * (candidate.likeness - USUAL_LIKENESS)
         + RESEMBLANCE_GAIN * (candidate.resemblance - USUAL_RESEMBLANCE)
     )
-    return min(learnt, candidate.evidence + LEEWAY)
+    most = candidate.evidence + LEEWAY
+    return most - max(most - learnt, 0) * min(lessons / ENOUGH_LESSONS, 1)
 
 
 class State(Enum):
@@ -55,7 +58,8 @@ class Trust:
     def __init__(self, path: Path, evidence: float, doubt: float) -> None:
         self.state, self.since = State.FOLLOWING, 0
         self.anchor, self.usual, self.doubt = copy(path), evidence, doubt
-        self.broken_at = 0
+        self.broken_at = self.lessons = 0
+        self.least_surprise = math.inf  # of the object that the box has been on since the break
 
     @property
     def is_unbroken(self) -> bool:
@@ -67,14 +71,14 @@ class Trust:
         """A logit that the candidate is the target. It `stays` if it is where the box was."""
         if stays and self.is_unbroken:
             return candidate.evidence + UNBROKEN * (1 + carried)
-        surprise = max(self.anchor.surprise(candidate.place, time) - FREE_SURPRISE, 0)
+        surprise = max(self._surprise(candidate, stays, time) - FREE_SURPRISE, 0)
         shortfall = max(self.usual - candidate.evidence, 0)
         shortfall *= math.exp((self.anchor.time - time) / AGEING)
         suspicion = RIVAL_COST * min(rivals, 2) + SHORTFALL_COST * shortfall
         cost = SURPRISE_COST * min(surprise, MOST_SURPRISE) + self.doubt
         cost += suspicion * min(surprise / FULL_SURPRISE, 1)
         held = stays and self.state is State.CONFIRMING
-        return identity(candidate) - cost + 2 * UNBROKEN * held
+        return identity(candidate, self.lessons) - cost + 2 * UNBROKEN * held
 
     def advance(self, chosen: Candidate | None, margin: float, stays: bool, time: int) -> bool:
         """Goes to the next state, and says whether the box should move to `chosen`."""
@@ -97,22 +101,35 @@ class Trust:
             )
         return True
 
-    def note(self, chosen: Candidate, path: Path) -> None:
+    def note(self, chosen: Candidate, stays: bool, path: Path) -> None:
         """The box has moved to `chosen`, at the end of `path`."""
         if self.state is State.FOLLOWING:
             self.usual += USUAL_RATE * (chosen.evidence - self.usual)
+            self.lessons += 1
         elif self.state is State.DOUBTING:
             self.usual += (
                 FADING * min(path.time - self.anchor.time, 2) * (chosen.evidence - self.usual)
             )
         if self.is_unbroken:
-            self.anchor = copy(path)
+            self.anchor, self.least_surprise = copy(path), math.inf
+        else:
+            self.least_surprise = self._surprise(chosen, stays, path.time)
+
+    def give_up(self) -> Path:
+        """Forgets the object that the box was on, and gives the target's own path."""
+        self.least_surprise = math.inf
+        return copy(self.anchor)
 
     def enter(self, state: State, time: int) -> None:
         if self.is_unbroken:
             self.broken_at = time
         if state is not self.state:
             self.state, self.since = state, time
+
+    def _surprise(self, candidate: Candidate, stays: bool, time: int) -> float:
+        """An object that was within reach once does not get less likely by moving on."""
+        surprise = self.anchor.surprise(candidate.place, time)
+        return min(surprise, self.least_surprise) if stays else surprise
 
     def _goes_on(self, chosen: Candidate, stays: bool, time: int) -> bool:
         """A target that is back where expected within a few frames never broke its path."""

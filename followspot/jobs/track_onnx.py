@@ -17,7 +17,7 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # or importing onnxruntime 
 import onnxruntime
 
 FOLDER = Path(__file__).parent
-WINDOW_SHARPNESS, MIN_SIDE = 3.0, 4.0
+WINDOW_SHARPNESS, MIN_SIDE, MOST_BIAS = 3.0, 4.0, 1.15
 
 
 class Tracker:
@@ -30,6 +30,7 @@ class Tracker:
         }
         self.tensors: dict[str, np.ndarray] = {}  # the graphs' outputs, by name
         self.centre, self.size, self.smallest, self.largest = np.zeros((4, 2))
+        self.size_bias = np.ones(2)  # how much larger than the user the network draws this box
         self.outside = np.zeros(3)  # the colour beyond the frame's edges
         self.score, self.age = 0.0, 0  # the age of the recent exemplar, in frames
 
@@ -42,14 +43,30 @@ class Tracker:
         self.run("remember", frame, self.geometry["exemplar_size"])
         if "refresh" in self.graphs:
             self.run("refresh", frame, self.geometry["exemplar_size"])
+        self.size_bias = np.ones(2)
+        self.size_bias = np.clip(self.find(frame)[2] / self.size, 1 / MOST_BIAS, MOST_BIAS) ** 0.5
 
     def update(self, frame: np.ndarray) -> list[float]:
         """The box in the next frame. `score` then holds its confidence, from 0 to 1."""
+        settings, (self.score, centre, size) = self.settings, self.find(frame)
+        self.centre, self.age = np.clip(centre, 0, frame.shape[1::-1]), self.age + 1
+        growth = settings["size_rate"] * self.score * (size - self.size)
+        self.size = np.clip(self.size + growth, self.smallest, self.largest)
+
+        due = "refresh" in self.graphs and self.age >= settings.get("refresh_interval", 5)
+        if due and self.score > 2 * settings["lost_below"]:
+            self.run("refresh", frame, self.geometry["exemplar_size"])
+            self.age = 0
+        return np.r_[self.centre - self.size / 2, self.size].tolist()
+
+    def find(self, frame: np.ndarray) -> tuple[float, np.ndarray, np.ndarray]:
+        """The score, centre and size of the best box around the last one."""
         settings, side, zoom = self.settings, self.geometry["search_size"], self.zoom()
         self.run("match", frame, side)
         recalled = (settings.get("recall_weight") or 0) * self.tensors.get("recalled", 0)
         scores = (1 + np.tanh((self.tensors["logits"] + recalled).ravel() / 2)) / 2
         boxes = self.tensors["boxes"].reshape(4, -1).T / zoom  # each cell's centre and size
+        boxes[:, 2:] /= self.size_bias
         centres, sizes = boxes[:, :2] + self.centre - side / 2 / zoom, boxes[:, 2:]
 
         # Prefer a box that is near the last one, and of its shape.
@@ -62,16 +79,7 @@ class Tracker:
         # Cells that propose nearly the same box vote on it.
         agree = (np.abs(boxes - boxes[best]) < np.tile(sizes[best], 2) / 4).all(1)
         votes = agree * (scores.astype(float) ** 2 + 1e-20)
-        self.score, self.age = float(scores[best]), self.age + 1
-        self.centre = np.clip(votes @ centres / votes.sum(), 0, frame.shape[1::-1])
-        growth = settings["size_rate"] * self.score * (votes @ sizes / votes.sum() - self.size)
-        self.size = np.clip(self.size + growth, self.smallest, self.largest)
-
-        due = "refresh" in self.graphs and self.age >= settings.get("refresh_interval", 5)
-        if due and self.score > 2 * settings["lost_below"]:
-            self.run("refresh", frame, self.geometry["exemplar_size"])
-            self.age = 0
-        return np.r_[self.centre - self.size / 2, self.size].tolist()
+        return float(scores[best]), votes @ centres / votes.sum(), votes @ sizes / votes.sum()
 
     def zoom(self) -> float:
         """Crop pixels per frame pixel."""

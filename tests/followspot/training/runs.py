@@ -24,6 +24,7 @@ SHORT_RUNS = {
     },
     "asrf/lite-recall": f"{PAIRS} --model.initial_weights asrf-lite",
     "asrf/lite-field": f"{PAIRS} --model.initial_weights asrf-lite",
+    "asrf/lite-distil": PAIRS,
     "asrf/precise": f"{PAIRS} {OFFLINE}",
     "asrf/finetune": f"{PAIRS} {OWN} --data.val_share 0.4",
     "asrf/finetune-precise": f"{PAIRS} {OWN} --data.val_share 0.4",
