@@ -1,4 +1,4 @@
-# The shipped precise weights, fine-tuned on a folder of your own annotated videos.
+# precise's weights, fine-tuned on a folder of your own annotated videos.
 extends: finetune.yaml
 compare_under: precise
 model:

@@ -1,4 +1,4 @@
-# The shipped precise weights. Each epoch ends in a checkpoint that tracks.
+# precise's weights. Each epoch ends in a checkpoint that tracks.
 seed_everything: 0
 model:
   class_path: asrf.precise_module.PreciseModule

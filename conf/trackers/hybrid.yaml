@@ -7,7 +7,7 @@ init_args:
   online_weight: 5.0
   evidence_bias: -1.5
   size_rate: 0.6
-  doubt: 1.5
+  doubt: 2.5
   narrow: true
   first_views: 6
   patrol_interval: 20

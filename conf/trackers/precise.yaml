@@ -1,4 +1,4 @@
-# hybrid's logic on a larger network, for accuracy.
+# hybrid's logic on a larger network. Its weights are in a clone, but not in the wheel.
 extends: hybrid
 network: asrf.precise_network.PreciseNetwork
 weights: precise.safetensors
@@ -8,4 +8,3 @@ init_args:
   recall_weight: null
   network_weight: 3.0
   evidence_bias: -2.0
-  doubt: 2.5

@@ -60,7 +60,7 @@ class IdentityTracker(Tracker):
         network_weight: float = 2.0,
         online_weight: float = 5.0,
         evidence_bias: float = -1.5,
-        doubt: NonNegative = 1.5,
+        doubt: NonNegative = 2.5,
         narrow: bool = True,
         rerank: bool = True,
         search: bool = True,

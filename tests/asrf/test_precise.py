@@ -53,3 +53,10 @@ def test_the_teacher_answers_in_the_students_pixels(clip, side):
     assert (row, column) == (6, 7)
     expected = [112, 96, *batch["exemplar_size"]]
     np.testing.assert_allclose(taught.boxes[0, :, row, column], expected, atol=4)
+
+
+def test_an_install_without_the_weights_says_where_they_are(monkeypatch, tmp_path):
+    for module in ("preset", "loading"):
+        monkeypatch.setattr(f"followspot.presets.{module}.SHIPPED", tmp_path)
+    with pytest.raises(followspot.InputError, match="take it from followspot/weights"):
+        followspot.load("precise")
