@@ -138,10 +138,10 @@ def tracking_times(clip: Path, boxes: np.ndarray, tracker: str | None) -> list[t
         group = load_group(tracker)
         group.update(first.picture, dict(enumerate(chosen)))
         start = time.perf_counter()
-        lost = [
-            estimate.lost for frame in rest for estimate in group.update(frame.picture).values()
-        ]
-        results.append((1000 * (time.perf_counter() - start) / len(rest), float(np.mean(lost))))
+        count, lost = len(rest), []
+        while rest:  # a frame that is kept would keep its RGB pixels, as `track` does not
+            lost += [estimate.lost for estimate in group.update(rest.pop(0).picture).values()]
+        results.append((1000 * (time.perf_counter() - start) / count, float(np.mean(lost))))
     return results
 
 

@@ -13,7 +13,7 @@ from followspot.motion.path import Path
 MOST_BYSTANDERS = 48
 MOST_MISSES, MEMORY = 4, 20  # one is forgotten after this many views and frames without it
 LOOK_WEIGHT = 15.0  # the surprise that a whole unit of resemblance makes up for
-CLOSE = 1.5  # sides of the target
+CLOSE, TOUCHING = 1.5, 0.6  # sides of the target
 SAME_PLACE = 0.3  # of a box's width and height
 USUAL_CHANGE = 1.5  # of an object's evidence
 TOO_GOOD_COST = 1.5  # for each unit by which a candidate's evidence rose more than that
@@ -127,6 +127,10 @@ class Bystanders:
         """Whether a look-alike was just seen so near this object that flow could swap them."""
         near = self.near(path.place, CLOSE * path.side, time)
         return any(m.evidence > 0 and time - m.path.time < MEMORY / 2 for m in near)
+
+    def overlap(self, path: Path, time: int) -> bool:
+        """Whether another target is so near this object that its box holds some of both."""
+        return any(m.placed == time for m in self.near(path.place, TOUCHING * path.side, time))
 
     def places(self, time: int) -> list[complex]:
         """Of those that were seen lately."""

@@ -167,6 +167,7 @@ class IdentityTracker(Tracker):
     def _learn(self, sight: Sight, taken: Candidate | None, margin: float) -> None:
         """Bystanders are always followed. Looks are learnt only when the target is certain."""
         sure = self.trust.state is State.FOLLOWING and margin > WORTH_LEARNING
+        sure = sure and not self.bystanders.overlap(self.path, self.time)
         others = [each for each in sight.candidates if not (taken and each.touches(taken))]
         strangers = self.bystanders.follow(others, self.time, sure)
         self.bystanders.forget_missing(sight.shows, self.time)
