@@ -13,7 +13,7 @@ from followspot.motion.path import Path
 MOST_BYSTANDERS = 48
 MOST_MISSES, MEMORY = 4, 20  # one is forgotten after this many views and frames without it
 LOOK_WEIGHT = 15.0  # the surprise that a whole unit of resemblance makes up for
-CLOSE, TOUCHING = 1.5, 0.6  # sides of the target
+CLOSE, TOUCHING = 1.5, 0.45  # sides of the target
 SAME_PLACE = 0.3  # of a box's width and height
 USUAL_CHANGE = 1.5  # of an object's evidence
 TOO_GOOD_COST = 1.5  # for each unit by which a candidate's evidence rose more than that
