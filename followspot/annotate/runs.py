@@ -11,14 +11,13 @@ import numpy as np
 from followspot.annotate.reel import Reel
 from followspot.boxes import Box, overlap
 from followspot.jobs.following import Follower
-from followspot.tracking.group import Group
+from followspot.tracking.group import SAME_OBJECT, Group
 from followspot.tracks.cues import Mark, Stretch
 from followspot.tracks.rows import Stamp
 from followspot.tracks.track import RECORD, Track, record
 from followspot.tracks.tracks import Tracks
 
 WORKING, OPEN = 2, 4  # runs that advance at once, and that may hold a decoder
-SAME_OBJECT = 0.5  # IoU
 
 
 class Start(NamedTuple):

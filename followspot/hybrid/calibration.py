@@ -5,8 +5,9 @@ from dataclasses import dataclass, fields
 
 @dataclass(frozen=True)
 class Calibration:
-    """The chance's logit is the margin times a gain. So a calibration never changes a box or
-    `lost`, and holds for the very runs that it was fitted on.
+    """The chance's logit is the margin times a gain. So a calibration never changes a lone
+    target's box or `lost`, and holds for the very runs that it was fitted on. In a group it can
+    change which of two targets on one object concedes, as their scores are compared.
     """
 
     unbroken_gain: float = 1.0

@@ -123,8 +123,7 @@ class Trust:
     def enter(self, state: State, time: int) -> None:
         if self.is_unbroken:
             self.broken_at = time
-        if state is not self.state:
-            self.state, self.since = state, time
+        self.state = state
 
     def _surprise(self, candidate: Candidate, stays: bool, time: int) -> float:
         """An object that was within reach once does not get less likely by moving on."""
