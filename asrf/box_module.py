@@ -86,8 +86,12 @@ class BoxHeadModule(SiameseModule):
         self.log_parts(parts)
         return loss
 
+    def backbone_parameters(self) -> list[nn.Parameter]:
+        """Those that learn at the backbone's rate."""
+        return list(self.network.backbone.late.parameters())
+
     def configure_optimizers(self) -> OptimizerLRScheduler:
-        late = list(self.network.backbone.late.parameters())
+        late = self.backbone_parameters()
         pretrained = set(late)
         own: list[nn.Parameter] = [
             p for p in self.parameters() if p.requires_grad and p not in pretrained

@@ -8,7 +8,7 @@ from followspot.tracking.crops import crop
 from followspot.tracking.frames import Image
 from followspot.tracking.options import Count, NonNegative, Share
 from followspot.tracking.survey import Survey, Surveyor
-from followspot.tracking.target import BLANK_LOGIT, Target
+from followspot.tracking.target import BLANK_LOGIT, Target, sigmoids
 from followspot.tracking.tracker import Estimate
 
 WINDOW_SHARPNESS = 3.0
@@ -97,7 +97,7 @@ class BoxHeadTracker(Surveyor):
         boxes = boxes.reshape(4, -1) / np.float64(zoom)
         boxes[:2] += corner[:, None]
         boxes[2:] /= self.size_bias
-        scores = (1 + np.tanh(logits / 2)) / 2
+        scores = sigmoids(logits)
         first_cell = geometry.cell_offset / geometry.stride
         return Survey(search, features[0], logits, scores, boxes, corner, side / zoom, first_cell)
 

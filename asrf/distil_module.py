@@ -1,4 +1,4 @@
-"""asrf-lite learns from precise's features, scores and boxes, as well as from the truth."""
+"""asrf-lite learns from a larger network's features, scores and boxes, as well as from the truth."""
 
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,7 @@ from followspot.presets.loading import resolve
 class DistilModule(LiteModule):
     """
     Args:
-        teacher: precise, or a weights file of its network.
+        teacher: precise, asrf-lite, or a weights file of either network.
         feature_weight: Of the loss on features. That on scores and boxes has a weight of 1.
     """
 
@@ -29,6 +29,8 @@ class DistilModule(LiteModule):
         self.feature_weight = feature_weight
         own, taught = (each.arguments["channels"] for each in (self.network, self.teacher))
         self.probe = nn.Linear(own, taught)
+        if own == taught:  # a pruned student starts with its teacher's features
+            nn.init.eye_(self.probe.weight)
 
     @torch.no_grad()
     def teach(self, batch: dict[str, Tensor]) -> Prediction:
@@ -63,6 +65,8 @@ class DistilModule(LiteModule):
 
 def _resized(crops: Tensor, zoom: float, shift: int) -> Tensor:
     """(B, P, P, 3) crops, moved `shift` pixels down and right, and then scaled."""
+    if zoom == 1 and not shift:
+        return crops
     pixels = F.pad(crops.permute(0, 3, 1, 2).float(), (shift, -shift, shift, -shift), "replicate")
     side = round(crops.shape[1] * zoom)
     return F.interpolate(pixels, (side, side), mode="bilinear").permute(0, 2, 3, 1)

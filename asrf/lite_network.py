@@ -16,28 +16,22 @@ from asrf.box_head import (
     as_size,
 )
 from asrf.msrf import MSRF, correlate, fold
+from asrf.slimming import slim_down
 from asrf.srfb import SRFB
 from followspot.networks.base import Graph
 from followspot.networks.layers import MobileBackbone, conv_norm
 from followspot.tracking.crops import CropGeometry
 
-STRIDE = 16
+BACKBONE, CHANNELS, STRIDE = "mobilenetv4_conv_small.e2400_r224_in1k", 64, 16
 NARROWING = 4 * STRIDE  # pixels by which a narrow search crop is smaller
 
 
 class Template(NamedTuple):
-    """All that matching needs of the first exemplar: MSRF's filters, a Look and the size."""
+    """All that matching needs of the first exemplar."""
 
-    kernels: Tensor  # (B, branches, C, 6, 6)
-    constants: Tensor  # (B, branches)
-    keys: Tensor
-    values: Tensor
-    gate: Tensor
+    filters: tuple[Tensor, ...]  # MSRF's kernels and constants, if the network correlates
+    look: Look
     size: Tensor  # (B, 2, 1, 1)
-
-    @property
-    def look(self) -> Look:
-        return Look(self.keys, self.values, self.gate)
 
 
 def recall_head(inputs: int, channels: int = 48) -> nn.Sequential:
@@ -54,6 +48,9 @@ class AsrfLiteNetwork(BoxHeadNetwork):
         search_size: The side of the search crop, a multiple of 16.
         context_size: The side, in either crop, of SiamFC's context square around the target.
         recall: Match a recent exemplar as well as the first.
+        slim: The form that `hybrid` runs, with about half of the hidden channels. Without MSRF it
+            has no plain correlation either. SRFB and MSRF start by changing nothing, and MSRF's
+            maps are averaged.
     """
 
     preset = "asrf-lite"
@@ -65,14 +62,15 @@ class AsrfLiteNetwork(BoxHeadNetwork):
 
     def __init__(
         self,
-        backbone: str = "mobilenetv4_conv_small.e2400_r224_in1k",
+        backbone: str = BACKBONE,
         search_size: int = 224,
         context_size: int = 112,
-        channels: int = 64,
+        channels: int = CHANNELS,
         head_channels: int = 96,
         srfb: bool = True,
         msrf: bool = True,
         recall: bool = False,
+        slim: bool = False,
     ) -> None:
         super().__init__(
             backbone=backbone,
@@ -83,40 +81,52 @@ class AsrfLiteNetwork(BoxHeadNetwork):
             srfb=srfb,
             msrf=msrf,
             recall=recall,
+            **({"slim": True} if slim else {}),  # older files must still name their graphs
         )
         self.geometry = CropGeometry(
             EXEMPLAR_CELLS * STRIDE, search_size, context_size, search_size - NARROWING, STRIDE
         )
         # Checkpoints store the optimiser's state in the order in which these layers are made.
         self.backbone = MobileBackbone(backbone, channels)
-        self.srfb = SRFB(channels, separable=True) if srfb else None
-        self.msrf = MSRF(channels, gain=0.01, enabled=msrf)
+        self.srfb = SRFB(channels, separable=True, residual=slim) if srfb else None
+        self.msrf = MSRF(channels, gain=0.01, enabled=msrf) if msrf or not slim else None
         self.add_trunk(channels, head_channels)
         recall_inputs = EXEMPLAR_CELLS**2 + VALUE_CHANNELS + channels + head_channels
         self.recall = recall_head(recall_inputs) if recall else None
         self.add_heads(head_channels)
-        self.msrf_weight = nn.Parameter(torch.tensor(0.05))
+        if self.msrf:
+            self.msrf_weight = nn.Parameter(torch.tensor(0.0 if slim else 0.05))
+        self.slim = slim
+        if slim:
+            slim_down(self)
 
     def added_layers(self) -> dict[str, Tensor]:
-        return self.recall.state_dict(prefix="recall.") if self.recall else {}
+        optional = ("recall", "srfb", "msrf") if self.slim else ("recall",)
+        return {
+            name: value for name, value in self.state_dict().items() if name.startswith(optional)
+        }
 
     def embed(self, crops: Tensor) -> Tensor:
         features = self.backbone(crops)
-        return features if self.srfb is None else features + self.srfb(features)
+        if self.srfb is None:
+            return features
+        return self.srfb(features) if self.slim else features + self.srfb(features)
 
     def template(self, exemplar: Tensor, target_size: Tensor) -> Template:
         """(B, 96, 96, 3) crops, and the (B, 2) size of the target in their middle."""
         features, size = self.embed(exemplar), as_size(target_size)
-        kernels, constants = self.msrf(features)
-        return Template(kernels, constants, *self.look(features, size), size)
+        return Template(self.msrf(features) if self.msrf else (), self.look(features, size), size)
 
     def predict(self, search: Tensor, template: Template, recent: Look) -> Prediction:
-        features = self.embed(search)
-        padded = F.pad(features, (3, 2, 3, 2))  # the target's centre is exemplar cell 3
-        branch_logits = correlate(template.kernels, template.constants, padded)
+        features, branch_logits = self.embed(search), None
         evidence = self.evidence(features, template.look)
         logits, boxes = self.scores_and_boxes(evidence, template.size)
-        logits = logits + self.msrf_weight * branch_logits.sum(1)
+        if self.msrf:
+            kernels, constants = template.filters
+            padded = F.pad(features, (3, 2, 3, 2))  # the target's centre is exemplar cell 3
+            branch_logits = correlate(kernels, constants, padded)
+            branches = len(self.msrf.branch_names) if self.slim else 1
+            logits = logits + self.msrf_weight / branches * branch_logits.sum(1)
         recalled = self._recalled(features, evidence, recent)
         return Prediction(logits, boxes, features.permute(0, 2, 3, 1), recalled, branch_logits)
 
@@ -137,22 +147,24 @@ class AsrfLiteNetwork(BoxHeadNetwork):
         return self.predict(search, template, later)
 
     def remember(self, exemplar: Tensor, target_size: Tensor) -> tuple[Tensor, ...]:
-        kernels, constants, *rest = self.template(exemplar, target_size)
-        return *fold(kernels, constants), *rest
+        filters, look, size = self.template(exemplar, target_size)
+        return *(fold(*filters) if filters else ()), *look, size
 
     def refresh(self, exemplar: Tensor, target_size: Tensor) -> Look:
         return self.look(self.embed(exemplar), as_size(target_size))
 
     def match(self, search: Tensor, *seen: Tensor) -> tuple[Tensor | None, ...]:
         """`seen` is `remember`'s outputs, then `refresh`'s."""
-        split = len(Template._fields)
-        return self.predict(search, Template(*seen[:split]), Look(*seen[split:]))[:4]
+        *filters, keys, values, gate, size = seen[: -len(Look._fields)]
+        template = Template(tuple(filters), Look(keys, values, gate), size)
+        return self.predict(search, template, Look(*seen[-len(Look._fields) :]))[:4]
 
     match_narrow = match
 
     def graphs(self) -> dict[str, Graph]:
         exemplar = self.example_exemplar()
-        first, recent = list(Template._fields), [f"recent_{name}" for name in Look._fields]
+        first = [*(["kernels", "constants"] if self.msrf else []), *Look._fields, "size"]
+        recent = [f"recent_{name}" for name in Look._fields]
         with torch.no_grad():
             seen = *self.remember(**exemplar), *self.refresh(**exemplar)
         return {

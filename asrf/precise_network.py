@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from asrf.box_head import EXEMPLAR_CELLS, BoxHeadNetwork, Prediction, as_size
+from asrf.detail import Detail
 from asrf.dino import PATCH, DinoBackbone
 from followspot.networks.base import Graph
 from followspot.tracking.crops import CropGeometry
@@ -18,6 +19,7 @@ class PreciseNetwork(BoxHeadNetwork):
         context_size: The side, in either crop, of SiamFC's context square around the target.
         early_blocks: Frozen blocks, which see each crop alone.
         late_blocks: Trained blocks, which see both crops.
+        detail: Add asrf-lite's features to DINOv2's.
     """
 
     preset = "precise"
@@ -35,6 +37,7 @@ class PreciseNetwork(BoxHeadNetwork):
         late_blocks: int = 3,
         channels: int = 96,
         head_channels: int = 96,
+        detail: bool = False,
     ) -> None:
         super().__init__(
             search_size=search_size,
@@ -43,6 +46,7 @@ class PreciseNetwork(BoxHeadNetwork):
             late_blocks=late_blocks,
             channels=channels,
             head_channels=head_channels,
+            detail=detail,
         )
         self.geometry = CropGeometry(
             exemplar_size=EXEMPLAR_CELLS * PATCH,
@@ -59,21 +63,29 @@ class PreciseNetwork(BoxHeadNetwork):
         self.project = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, channels))
         self.add_trunk(channels, head_channels)
         self.add_heads(head_channels)
+        self.detail = Detail(channels) if detail else None
 
-    def remember(self, exemplar: Tensor, target_size: Tensor) -> tuple[Tensor, Tensor]:
-        """The exemplar's (B, 36, width) tokens, marked where the target is, and its size."""
+    def added_layers(self) -> dict[str, Tensor]:
+        return self.detail.state_dict(prefix="detail.") if self.detail else {}
+
+    def remember(self, exemplar: Tensor, target_size: Tensor) -> tuple[Tensor, ...]:
+        """The exemplar's (B, 36, width) tokens, marked where the target is, its size and detail."""
         size = as_size(target_size)
         inside = self.inside(size).flatten(1)[..., None]
-        return self.backbone(exemplar)[:, 1:] + self.exemplar_mark + inside * self.target_mark, size
+        tokens = self.backbone(exemplar)[:, 1:] + self.exemplar_mark + inside * self.target_mark
+        return (tokens, size, self.detail(exemplar)) if self.detail else (tokens, size)
 
-    def match(self, search: Tensor, tokens: Tensor, size: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    def match(
+        self, search: Tensor, tokens: Tensor, size: Tensor, detail: Tensor | None = None
+    ) -> tuple[Tensor, Tensor, Tensor]:
         count, cells = EXEMPLAR_CELLS**2, search.shape[1] // PATCH
         both = self.project(self.backbone.late(torch.cat([tokens, self.backbone(search)], 1)))
-        exemplar = both[:, :count].unflatten(1, (EXEMPLAR_CELLS, EXEMPLAR_CELLS))
-        features = both[:, count + 1 :].unflatten(1, (cells, cells))
-        look = self.look(exemplar.permute(0, 3, 1, 2), size)
-        evidence = self.evidence(features.permute(0, 3, 1, 2), look)
-        return *self.scores_and_boxes(evidence, size), features
+        exemplar = both[:, :count].mT.unflatten(2, (EXEMPLAR_CELLS, EXEMPLAR_CELLS))
+        features = both[:, count + 1 :].mT.unflatten(2, (cells, cells))
+        if self.detail:
+            exemplar, features = exemplar + detail, features + self.detail(search)
+        evidence = self.evidence(features, self.look(exemplar, size))
+        return *self.scores_and_boxes(evidence, size), features.permute(0, 2, 3, 1)
 
     match_narrow = match
 
@@ -86,5 +98,5 @@ class PreciseNetwork(BoxHeadNetwork):
     def graphs(self) -> dict[str, Graph]:
         exemplar = self.example_exemplar()
         with torch.no_grad():
-            seen = dict(zip(("tokens", "size"), self.remember(**exemplar), strict=True))
+            seen = dict(zip(("tokens", "size", "detail"), self.remember(**exemplar), strict=False))
         return {"remember": Graph(exemplar, list(seen)), **self.match_graphs(seen, outputs=3)}

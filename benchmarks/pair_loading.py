@@ -1,28 +1,16 @@
 """Pairs a CPU second from one worker, while its cache fills and after."""
 
 import argparse
-import json
 import time
 from pathlib import Path
 
 import cv2
-from jsonargparse import ArgumentParser
 
-from datamodules.pairs import PairDataModule
-from followspot.training.configs import read_config
-from followspot.training.module import TrackerModule
+from recipes.pairs import training_pairs
 
 
 def main(config: Path, root: Path, pairs: int, rounds: int, overrides: list[str]) -> None:
-    parser = ArgumentParser()
-    parser.add_argument("--model", type=TrackerModule)
-    parser.add_argument("--data", type=PairDataModule)
-    content = read_config(config)
-    settings = [f"--{key}={json.dumps(content[key])}" for key in ("model", "data")]
-    settings += [f"--data.root={root}", "--data.num_workers=0", *overrides]
-    parts = parser.instantiate(parser.parse_args(settings))
-    parts.data.setup("fit")
-    dataset = parts.data.pairs(parts.model.geometry, 0)
+    dataset = training_pairs(config, root, overrides)
     cv2.setNumThreads(0)
     for first in range(0, rounds * pairs, pairs):
         start = time.process_time()

@@ -35,11 +35,13 @@ class PairDataset(Dataset):
         augmentation: Augmentation,
         cache_megabytes: int,
         seed: int,
+        pairs_per_draw: int = 1,
     ) -> None:
         self.sources = sources
         self.geometry = geometry
         self.vary = augmentation
         self.seed = seed
+        self.pairs_per_draw = pairs_per_draw
         self.shares = np.cumsum(shares)[:-1]
         self.patches = PatchStore(geometry, augmentation, cache_megabytes)
         self.pixels = PixelChanges(augmentation)
@@ -47,9 +49,12 @@ class PairDataset(Dataset):
 
     def __getitem__(self, index: int) -> dict[str, Any]:
         rng, vary, geometry = np.random.default_rng([self.seed, index]), self.vary, self.geometry
-        source = self.sources[np.searchsorted(self.shares, rng.random())]
-        pasted = source.has_masks and rng.random() < vary.paste_target
-        first, second, third = source.draw(rng, pasted)
+        draws = rng
+        if self.pairs_per_draw > 1:
+            draws = np.random.default_rng([self.seed, index // self.pairs_per_draw, 1])
+        source = self.sources[np.searchsorted(self.shares, draws.random())]
+        pasted = source.has_masks and draws.random() < vary.paste_target
+        first, second, third = source.draw(draws, pasted)
         present = True
         if rng.random() < vary.negative:
             other = source.draw(rng, pasted)[0]

@@ -11,6 +11,7 @@ from datamodules.augmentation import Augmentation
 from datamodules.mix import MixedDataModule
 from datamodules.pair_dataset import PairDataset
 from datamodules.sources import Source, VideoSource
+from followspot.errors import InputError
 from followspot.tracking.crops import CropGeometry
 
 SIAMFC = Augmentation()
@@ -22,6 +23,7 @@ class PairDataModule(MixedDataModule):
     Args:
         pairs_per_epoch: Over all devices.
         val_pairs: Pairs that the validation loss is taken over, but at most an epoch's.
+        pairs_per_draw: Consecutive pairs that are made from the same decoded frames.
     """
 
     def __init__(
@@ -31,9 +33,13 @@ class PairDataModule(MixedDataModule):
         pairs_per_epoch: int = 53_200,
         batch_size: int = 32,
         val_pairs: int = 256,
+        pairs_per_draw: int = 1,
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
+        if pairs_per_draw < 1:
+            raise InputError("data.pairs_per_draw must be at least 1")
+        self.pairs_per_draw = pairs_per_draw
         self.augmentation = augmentation
         self.pairs_per_epoch = pairs_per_epoch
         self.batch_size = batch_size
@@ -41,7 +47,13 @@ class PairDataModule(MixedDataModule):
 
     def pairs(self, geometry: CropGeometry, seed: int) -> PairDataset:
         return PairDataset(
-            self.sources, self.shares, geometry, self.augmentation, self.megabytes_per_worker, seed
+            self.sources,
+            self.shares,
+            geometry,
+            self.augmentation,
+            self.megabytes_per_worker,
+            seed,
+            self.pairs_per_draw,
         )
 
     def validation_pairs(self, geometry: CropGeometry) -> Iterable[dict[str, Tensor]]:

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from followspot.errors import InputError
-from followspot.motion.flow import Dis, Flow
+from followspot.motion.flow import DenseFlow, Dis, Flow, Patch, lucas_kanade
 
 
-class _Learned:
+class _Learned(DenseFlow):
     """A flow network with its publisher's weights, or with those in a file."""
 
     def __init__(self, weights: Path | None, device: str) -> None:
@@ -40,10 +40,13 @@ class _Learned:
         """(2, 3, S, S) RGB from 0 to 1, to (2, S, S)."""
         raise NotImplementedError
 
-    def __call__(self, before: np.ndarray, after: np.ndarray) -> np.ndarray:
+    def field(self, before: Patch, after: Patch) -> np.ndarray:
         import torch
 
-        pair = torch.from_numpy(np.stack([before, after])).to(self.device).permute(0, 3, 1, 2) / 255
+        pair = (
+            torch.from_numpy(np.stack([before.rgb, after.rgb])).to(self.device).permute(0, 3, 1, 2)
+            / 255
+        )
         return self.infer(pair.contiguous()).permute(1, 2, 0).contiguous().cpu().numpy()
 
 
@@ -77,11 +80,11 @@ class FlowNet2(_Learned):
 
 def make_flow(name: str, size: int, weights: str | None, device: str) -> Flow:
     learned = {"raft": Raft, "flownet2": FlowNet2}
-    if name == "dis" and weights is None and size >= 32:
-        return Dis()
+    if name in ("dis", "lk") and weights is None and size >= 32:
+        return Dis() if name == "dis" else lucas_kanade
     if name in learned and size >= 128 and size % 64 == 0:
         return learned[name](Path(weights) if weights else None, device)
     raise InputError(
-        f"cannot use flow {name!r} with flow_size {size}: dis takes no weights and a size from 32, "
-        "and raft and flownet2 take a multiple of 64 from 128"
+        f"cannot use flow {name!r} with flow_size {size}: dis and lk take no weights and a size "
+        "from 32, and raft and flownet2 take a multiple of 64 from 128"
     )

@@ -87,7 +87,7 @@ class MdnetModule(MultiDomainModule):
     ) -> None:
         super().__init__(MdnetNetwork(), learning_rate, initial_weights)
         if pretrained and not initial_weights:
-            self.borrow_layers(Path("mdnet"), ("conv",))
+            self.borrow_layers(Path("mdnet"), ("conv",), self.network)
 
     def training_step(self, batch: dict[str, Any], index: int) -> Tensor:
         wanted = (PRETRAINING_POSITIVES, POSITIVE_BATCH), (PRETRAINING_NEGATIVES, NEGATIVE_BATCH)

@@ -24,7 +24,7 @@ class KeyframeTracker(Tracker):
         points: M, the points that the flow moves.
         keep_ratio: KR, the share of them that are not outliers.
         adaptive_ratio: AR, the share of their change of scale that the box takes.
-        flow: "dis", "raft" or "flownet2".
+        flow: "dis", "lk" (Lucas-Kanade), "raft" or "flownet2".
         flow_size: The side of the patch that flow is computed on.
         flow_weights: A file for raft or flownet2, in place of their publishers' download.
         min_similarity: Not in the paper. If set, flow that moves the box onto content less

@@ -47,7 +47,9 @@ class TransferModule(TrackerModule):
         self.network.backbone.freeze_costly_layers()
         self.network.head.requires_grad_(False)
         if backbone_weights:
-            self.borrow_layers(backbone_weights, ("backbone.early.", "backbone.late."))
+            self.borrow_layers(
+                backbone_weights, ("backbone.early.", "backbone.late."), self.network
+            )
 
     def start_afresh(self) -> None:
         if self.needs_download:

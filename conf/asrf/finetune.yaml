@@ -1,10 +1,10 @@
-# The shipped asrf-lite weights, fine-tuned on a folder of your own annotated videos.
+# hybrid's weights, fine-tuned on a folder of your own annotated videos.
 seed_everything: 0
 compare_under: hybrid
 model:
   class_path: asrf.lite_module.LiteModule
   init_args:
-    initial_weights: asrf-lite
+    initial_weights: hybrid
     narrow: true
     learning_rate: 2.0e-4
     backbone_learning_rate: 3.0e-5

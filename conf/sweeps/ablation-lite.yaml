@@ -1,4 +1,4 @@
-# ASRF's Table 1 for asrf-lite, at a budget that one CPU core can meet.
+# ASRF's Table 1 for the lite network: each variant goes on from hybrid's weights.
 name: ablation-lite
 program: followspot
 method: grid
@@ -10,12 +10,7 @@ command:
   - --experiment=ablation-lite
   - ${args_no_hyphens}
 parameters:
-  config: {value: conf/asrf/lite.yaml}
-  trainer.max_epochs: {value: 1}
-  trainer.check_val_every_n_epoch: {value: 1}
-  data.pairs_per_epoch: {value: 16000}
-  data.batch_size: {value: 16}
-  data.val_frames: {value: 30}
-  seed_everything: {values: [0, 1]}
+  config: {value: conf/asrf/slim-ablation.yaml}
+  seed_everything: {values: [10, 11, 12]}
   model.srfb: {values: [false, true]}
   model.msrf: {values: [false, true]}

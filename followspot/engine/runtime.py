@@ -41,9 +41,10 @@ class OnnxEngine:
     def _start_sessions(self) -> None:
         self.process = os.getpid()
         ort.disable_telemetry_events()
+        fed = {name for graph in self.graphs.values() for name in graph.weights}
         self.values = {
-            name: ort.OrtValue.ortvalue_from_numpy(array.astype(np.float32))
-            for name, array in self.arrays.items()
+            name: ort.OrtValue.ortvalue_from_numpy(self.arrays[name].astype(np.float32))
+            for name in fed & self.arrays.keys()
         }
         self.sessions = {name: self._session(graph) for name, graph in self.graphs.items()}
         self.input_names = {

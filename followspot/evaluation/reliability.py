@@ -12,6 +12,7 @@ from followspot.errors import InputError
 from followspot.evaluation.hiding import Outcome, follow
 from followspot.hybrid.calibration import Calibration
 from followspot.hybrid.tracker import IdentityTracker
+from followspot.tracking.target import sigmoids
 from followspot.tracking.tracker import Tracker
 
 ON_OBJECT = 0.2  # the IoU above which a box is on the object, if that is in view
@@ -61,7 +62,7 @@ def fit_calibration(samples: list[Sample]) -> Calibration:
     inputs = np.column_stack([held * unbroken, held * (1 - unbroken), margins - held])
     values = np.zeros(3)
     for _ in range(25):
-        chances = (1 + np.tanh(inputs @ values / 2)) / 2
+        chances = sigmoids(inputs @ values)
         slope = inputs.T @ (chances - right) + PRIOR_FRAMES * (values - 1)
         curvature = (inputs.T * chances * (1 - chances)) @ inputs + PRIOR_FRAMES * np.eye(3)
         values -= np.linalg.solve(curvature, slope)

@@ -12,6 +12,16 @@ CONTEXT, TEMPLATE, WINDOW = 12, 8, 160  # sides, in pixels of a much reduced fra
 BATCH = 3  # places from one window
 
 
+def squared_differences(image: np.ndarray, template: np.ndarray) -> np.ndarray:
+    """`cv2.matchTemplate`'s TM_SQDIFF, less a constant. For so small a template, it is faster."""
+    side, planes = len(template), cv2.split(image.astype(np.float32))
+    squares = planes[0] * planes[0] + planes[1] * planes[1] + planes[2] * planes[2]
+    errors = cv2.boxFilter(squares, -1, (side, side), anchor=(0, 0), normalize=False)
+    for plane, kernel in zip(planes, cv2.split(np.float32(-2) * template), strict=True):
+        errors += cv2.filter2D(plane, -1, kernel, anchor=(0, 0))
+    return errors[: 1 - side, : 1 - side].copy()
+
+
 class Hunches:
     def __init__(self, frame: Image, target: Target) -> None:
         self.zoom = min(CONTEXT / float(context_side(target.size)), 1)
@@ -41,7 +51,7 @@ class Hunches:
         self, frame: Image, centre: np.ndarray, known: list[complex]
     ) -> list[complex]:
         window = crop(frame, centre, self.zoom, WINDOW, self.fill)
-        errors = cv2.matchTemplate(window, self.template, cv2.TM_SQDIFF)
+        errors = squared_differences(window, self.template)
         origin = complex(*centre) + (TEMPLATE - WINDOW) / 2 / self.zoom * (1 + 1j)
 
         def rule_out(place: complex) -> None:

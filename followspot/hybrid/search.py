@@ -51,7 +51,7 @@ class Search:
                 sight.look_at(centre - sight.offset, narrow=True)
 
     def patrol(self, sight: Sight, path: Path, time: int, known: list[complex]) -> None:
-        """One view, to find look-alikes while the target is in sight."""
+        """One view: for look-alikes while the target is in sight, or for one that is long lost."""
         self.patrols += 1
         if self.patrols % 2 and len(self.scan.centres) > FEW_TILES:
             self.try_hunch(sight, path, time, [path.predict(time), *known])

@@ -34,7 +34,7 @@ class IdentityTracker(Tracker):
         online_weight: plus this times the online head's output,
         evidence_bias: plus this.
         doubt: The evidence that any find pays after a loss or a jump.
-        narrow: While the target is followed, try a narrow view first.
+        narrow: Try a narrow view first, unless the target has just been lost.
         rerank: The online head helps to choose between the network's peaks.
         search: Look beyond the first view, for a lost target and for look-alikes.
         first_views: Views of the first frame, in which look-alikes are noted.
@@ -111,10 +111,11 @@ class IdentityTracker(Tracker):
         return Estimate(self.tracker.target.box, sigmoid(logit), logit, lost=logit < 0)
 
     def _look_nearby(self, sight: Sight) -> Choice:
-        """A narrow view is enough if it shows the target."""
-        if self.narrow and self.trust.state is State.FOLLOWING:
+        """A narrow view is enough if it shows the target, or if that is long gone."""
+        long_lost = self.trust.is_long_lost(self.time)
+        if self.narrow and (long_lost or self.trust.state is not State.SEARCHING):
             sight.look_nearby(narrow=True)
-            if (choice := self._choose(sight)).margin >= 0:
+            if (choice := self._choose(sight)).margin >= 0 or long_lost:
                 return choice
         sight.look_nearby(narrow=False)
         return self._choose(sight)
@@ -129,6 +130,8 @@ class IdentityTracker(Tracker):
             far.patrol(sight, trust.anchor, self.time, self.bystanders.places(self.time))
             if trust.state is State.FOLLOWING:
                 return choice
+        elif trust.is_long_lost(self.time):
+            far.patrol(sight, trust.anchor, self.time, self.bystanders.places(self.time))
         else:
             if trust.is_unbroken and not choice.holds(trust):
                 far.restart(self.time)

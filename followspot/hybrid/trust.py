@@ -24,6 +24,7 @@ SURPRISE_COST, RIVAL_COST, SHORTFALL_COST = 0.2, 1.0, 0.6
 
 ENOUGH_LESSONS = 4
 BRIEF = 3  # frames of a loss that does not break the path
+LONG_LOSS = 10  # frames after which a search makes do with fewer views
 PROBATION = 10  # frames for which a find must hold
 AGEING = 40  # frames of a loss after which the target may well look different
 USUAL_RATE, FADING = 0.2, 0.04  # how fast the usual evidence moves: a lesson, and a doubted frame
@@ -64,6 +65,9 @@ class Trust:
     @property
     def is_unbroken(self) -> bool:
         return self.state in (State.FOLLOWING, State.DOUBTING)
+
+    def is_long_lost(self, time: int) -> bool:
+        return self.state is State.SEARCHING and time - self.broken_at > LONG_LOSS
 
     def margin(
         self, candidate: Candidate, stays: bool, carried: bool, rivals: int, time: int

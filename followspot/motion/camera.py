@@ -45,7 +45,8 @@ def _surroundings(box: Box, frame: Image) -> Box:
 
 
 def _thumbnail(frame: Image, area: Box) -> np.ndarray:
-    samples = crop(frame, area.centre, np.diag(2 * SIDE / area.size), 2 * SIDE, (0, 0, 0))
+    zoom = np.diag(2 * SIDE / area.size)
+    samples = crop(frame, area.centre, zoom, 2 * SIDE, (0, 0, 0), cv2.INTER_NEAREST)
     grey = cv2.cvtColor(samples, cv2.COLOR_RGB2GRAY)
     small = cv2.resize(grey, (SIDE, SIDE), interpolation=cv2.INTER_AREA).astype(np.float32)
     detail = small - cv2.blur(small, (5, 5))

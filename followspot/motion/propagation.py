@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from followspot.boxes import Box
-from followspot.motion.flow import Flow
+from followspot.motion.flow import Flow, Patch
 from followspot.tracking.crops import crop
 from followspot.tracking.frames import Image
 
@@ -20,8 +20,7 @@ MOST_OFFSET, MOST_GROWTH = 0.08, 0.1
 class View(NamedTuple):
     """A square patch of a frame, stretched so that a box takes about half of each side."""
 
-    pixels: np.ndarray
-    grey: np.ndarray
+    patch: Patch
     origin: Box  # the box that it is centred on and scaled for
     zoom_x: float
     zoom_y: float
@@ -29,14 +28,14 @@ class View(NamedTuple):
     def place_of(self, box: Box) -> complex:
         """The box's centre, as x + iy in OpenCV's pixel coordinates."""
         x, y, w, h = self.origin
-        middle = (len(self.grey) - 1) / 2
+        middle = (len(self.patch.grey) - 1) / 2
         return complex(
             middle + (box.x - x + (box.w - w) / 2) * self.zoom_x,
             middle + (box.y - y + (box.h - h) / 2) * self.zoom_y,
         )
 
     def suits(self, box: Box) -> bool:
-        offset = abs(self.place_of(box) - self.place_of(self.origin)) / len(self.grey)
+        offset = abs(self.place_of(box) - self.place_of(self.origin)) / len(self.patch.grey)
         growth = max(abs(box.w / self.origin.w - 1), abs(box.h / self.origin.h - 1))
         return offset < MOST_OFFSET and growth < MOST_GROWTH
 
@@ -74,7 +73,7 @@ class Propagator:
         margin = (box.w + box.h) / 2
         zoom_x, zoom_y = self.size / (box.w + margin), self.size / (box.h + margin)
         pixels = crop(frame, box.centre, np.array([[zoom_x, 0], [0, zoom_y]]), self.size, FILL)
-        return View(pixels, cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), box, zoom_x, zoom_y)
+        return View(Patch.of(pixels), box, zoom_x, zoom_y)
 
     def carry(self, frame: Image) -> Box:
         """Where the remembered box is in `frame`. `remember` must follow, with the same frame."""
@@ -82,11 +81,11 @@ class Propagator:
         *_, first_w, first_h = before.origin
         origin = Box(x + (w - first_w) / 2, y + (h - first_h) / 2, first_w, first_h)
         self.after = after = self._view(frame, origin)
-        field, start = self.flow(before.pixels, after.pixels), before.place_of(self.box)
+        start = before.place_of(self.box)
         extent = np.array([w * before.zoom_x, h * before.zoom_y], np.float32)
         points = (self.grid * extent).view(np.complex64)[:, 0]
-        places = (points + start).view(np.float32).reshape(1, -1, 2)
-        pairs = cv2.remap(field, places, None, cv2.INTER_LINEAR)[0]
+        places = (points + start).view(np.float32).reshape(-1, 2)
+        pairs = self.flow(before.patch, after.patch, places)
         motion, median = pairs.view(np.complex64)[:, 0], np.sort(pairs, 0)[len(pairs) // 2]
         kept = np.abs(motion - complex(*median)).argsort()[: self.kept]
         points, motion = points[kept], motion[kept]
@@ -114,5 +113,7 @@ class Propagator:
 
 def _content(view: View, box: Box, size: tuple[int, int]) -> np.ndarray:
     place = view.place_of(box)
-    values = cv2.getRectSubPix(view.grey, size, (place.real, place.imag), patchType=cv2.CV_32F)
+    values = cv2.getRectSubPix(
+        view.patch.grey, size, (place.real, place.imag), patchType=cv2.CV_32F
+    )
     return values.ravel() - cv2.mean(values)[0]

@@ -78,6 +78,11 @@ class MobileBackbone(nn.Module):
             if isinstance(layer, nn.Conv2d) and layer.kernel_size[0] > 3:
                 layer.requires_grad_(False)
 
+    def early_weights(self) -> list[Any]:
+        """Of the costly layers, the convolutions that mix channels."""
+        layers = [*self.early.modules(), *self.late.get_submodule("0.0").modules()]
+        return [each.weight for each in layers if isinstance(each, nn.Conv2d) and each.groups == 1]
+
     def forward(self, crops: Tensor) -> Tensor:
         early = self.early(crops.permute(0, 3, 1, 2).float() * self.gain + self.offset)
         late = self.project_late(self.late(early))

@@ -46,6 +46,7 @@ def crop(
     zoom: float | np.ndarray,
     side: int,
     outside: Colour | np.ndarray,
+    interpolation: int = cv2.INTER_LINEAR,
 ) -> np.ndarray:
     """A `side` x `side` view whose point `side / 2 + zoom * (p - centre)` shows the image's `p`.
 
@@ -59,7 +60,6 @@ def crop(
         half = side / 2 / abs(a * d - b * c)
         image = image.around(x, y, half * (abs(d) + abs(b)) + 2, half * (abs(a) + abs(c)) + 2)
     if isinstance(outside, np.ndarray):
-        return cv2.warpAffine(
-            image, matrix, (side, side), dst=outside, borderMode=cv2.BORDER_TRANSPARENT
-        )
-    return cv2.warpAffine(image, matrix, (side, side), borderValue=outside)
+        mode = cv2.BORDER_TRANSPARENT
+        return cv2.warpAffine(image, matrix, (side, side), outside, interpolation, mode)
+    return cv2.warpAffine(image, matrix, (side, side), flags=interpolation, borderValue=outside)

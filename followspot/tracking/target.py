@@ -16,6 +16,10 @@ def sigmoid(logit: float) -> float:
     return (1 + math.tanh(logit / 2)) / 2
 
 
+def sigmoids(logits: np.ndarray) -> np.ndarray:
+    return (1 + np.tanh(logits / 2)) / 2
+
+
 class Target:
     """A centre that stays in the frame and a size that stays bounded, with crops around them."""
 

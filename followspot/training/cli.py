@@ -207,7 +207,7 @@ class TrainingCLI(LightningCLI):
         if not self.trainer.is_global_zero or not (best := next(filter(None, paths), None)):
             return
         checkpoint, path = WeightsFile.open(Path(best)), self.run_folder / "weights.safetensors"
-        save_weights(path, checkpoint.record, checkpoint.state())
+        checkpoint.save_as(path)
         if logger := media.wandb_logger(self.trainer):
             media.log_model(logger, [checkpoint.path, path])
         print(f"Wrote {path} from {best}")

@@ -5,11 +5,13 @@ from typing import Any
 
 import lightning as L
 import torch
+from torch import nn
 
 from followspot.datasets.benchmark import brief
 from followspot.datasets.provenance import was_trained_on
 from followspot.datasets.sequence import Sequence
 from followspot.engine.pytorch import TorchEngine
+from followspot.errors import InputError
 from followspot.evaluation.metrics import TrackingScores
 from followspot.evaluation.protocols import run_protocol
 from followspot.evaluation.scoring import Scoring
@@ -19,6 +21,11 @@ from followspot.networks.weights_file import RECORD_KEY, WeightsFile, describe
 from followspot.presets.preset import Preset, find_weights
 from followspot.training import media
 from followspot.training.data import Progress, VideoDataModule
+
+
+def stored_arguments(weights: Path | None) -> dict[str, Any]:
+    """What built the network of a file or a preset, if there is one."""
+    return WeightsFile.open(find_weights(weights)).record["arguments"] if weights else {}
 
 
 class TrackerModule(L.LightningModule):
@@ -36,11 +43,14 @@ class TrackerModule(L.LightningModule):
             file.load_into(network, may_add_layers=True)
             self.trained_on.update(file.record["trained_on"])
 
-    def borrow_layers(self, weights: Path, prefixes: tuple[str, ...]) -> None:
-        """Starts the layers whose names begin so from a file's or a preset's weights."""
+    def borrow_layers(self, weights: Path, prefixes: tuple[str, ...], into: nn.Module) -> None:
+        """Starts the layers of `into` whose names begin so from a file's or a preset's weights."""
         file = WeightsFile.open(find_weights(weights))
         state = {name: value for name, value in file.state().items() if name.startswith(prefixes)}
-        self.network.load_state_dict(self.network.state_dict() | state)
+        try:
+            into.load_state_dict(into.state_dict() | state)
+        except RuntimeError:
+            raise InputError(f"the layers of {weights} do not fit {self.network.preset}") from None
         self.trained_on.update(file.record["trained_on"])
 
     def validation_step(self, index: int, batch_index: int) -> None:

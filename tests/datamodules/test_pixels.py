@@ -27,7 +27,7 @@ def picture(path, box, colour, size=(240, 320)):
     return path
 
 
-def pairs_of_two_videos(folder, **changes):
+def pairs_of_two_videos(folder, pairs_per_draw=1, **changes):
     box = Box(130, 90, 60, 60)
     videos = [
         Sequence(
@@ -36,7 +36,9 @@ def pairs_of_two_videos(folder, **changes):
         for name, colour in (("red", RED), ("green", GREEN))
     ]
     vary = Augmentation(**changes)
-    dataset = PairDataset([VideoSource(videos)], np.ones(1), CropGeometry(), vary, 10, 0)
+    dataset = PairDataset(
+        [VideoSource(videos)], np.ones(1), CropGeometry(), vary, 10, 0, pairs_per_draw
+    )
     return [dataset[index] for index in range(30)]
 
 
@@ -45,6 +47,13 @@ def shows_the_target(pair):
     x, y, w, h = pair["box"].astype(int)
     difference = pair["search"][y : y + h, x : x + w] - pair["exemplar"][63, 63].astype(int)
     return np.mean(np.abs(difference).max(2) < 30) > 0.8
+
+
+def test_pairs_of_one_draw_share_their_frames_but_are_varied_apart(tmp_path):
+    pairs = pairs_of_two_videos(tmp_path, pairs_per_draw=3)
+    reds = np.array([pair["exemplar"][63, 63, 0] > 128 for pair in pairs]).reshape(-1, 3)
+    assert (reds == reds[:, :1]).all() and 0 < reds.mean() < 1
+    assert len({tuple(pair["box"]) for pair in pairs}) == len(pairs)
 
 
 def test_a_negative_pair_is_never_of_one_video(tmp_path):

@@ -8,6 +8,7 @@ import followspot
 from dfcnet.flow import make_flow
 from dfcnet.schedule import KeyframeTracker
 from followspot import Box
+from followspot.motion.flow import DenseFlow, Patch
 from followspot.motion.propagation import Propagator
 from tests.followspot.test_trackers import QUICK_MDNET, follow
 from tests.miniatures import Scripted
@@ -68,18 +69,35 @@ def test_even_unchecked_flow_makes_a_black_frame_a_keyframe(clip):
     assert follow(tracker, [clip[0][0], clip[0][0] * 0], clip[0][1])[1].keyframe
 
 
+class Given(DenseFlow):
+    def __init__(self, motion):
+        self.motion = motion
+
+    def field(self, before, after):
+        return self.motion
+
+
+@pytest.mark.parametrize(("flow", "points"), [("dis", 100), ("lk", 9)])
+def test_flow_carries_a_box_with_the_picture(clip, flow, points):
+    frame, box = clip[0]
+    propagator = Propagator(make_flow(flow, 64, None, "cpu"), 64, points, 0.9, 0.4)
+    propagator.start(frame, box)
+    moved = propagator.carry(np.roll(frame, (-3, 5), (0, 1)))
+    assert moved == pytest.approx((box.x + 5, box.y - 3, box.w, box.h), abs=0.5)
+
+
 @pytest.mark.parametrize(("keep_ratio", "moved"), [(0.9, 0), (1, 5)])
 def test_outliers_are_dropped(clip, keep_ratio, moved):
     field = np.zeros((100, 100, 2), np.float32)
     field[:30] = 50, 0  # the top row of the 10 x 10 points
-    propagator = Propagator(lambda *patches: field, 100, 100, keep_ratio, 0)
+    propagator = Propagator(Given(field), 100, 100, keep_ratio, 0)
     propagator.remember(clip[0][0], Box(100, 100, 50, 50))
     assert propagator.carry(clip[0][0]) == pytest.approx((100 + moved, 100, 50, 50), abs=1e-4)
 
 
 def test_the_adaptive_ratio_blends_the_size(clip):
     field = 0.1 * (np.dstack(np.meshgrid(*[np.arange(100)] * 2)).astype(np.float32) - 49.5)
-    propagator = Propagator(lambda *patches: field, 100, 100, 1, 0.4)
+    propagator = Propagator(Given(field), 100, 100, 1, 0.4)
     propagator.remember(clip[0][0], Box(100, 100, 50, 50))
     assert propagator.carry(clip[0][0]) == pytest.approx((99, 99, 52, 52), abs=0.01)
 
@@ -89,7 +107,7 @@ def test_raft_runs_the_weights_in_a_file(clip, tmp_path):
     network = raft_small().eval()
     torch.save(network.state_dict(), tmp_path / "raft.pth")
     patches = [cv2.resize(frame, (128, 128)) for frame, _ in clip[:2]]
-    field = make_flow("raft", 128, str(tmp_path / "raft.pth"), "cpu")(*patches)
+    field = make_flow("raft", 128, str(tmp_path / "raft.pth"), "cpu").field(*map(Patch.of, patches))
     with torch.no_grad():
         expected = network(*(torch.tensor(p).permute(2, 0, 1)[None] / 127.5 - 1 for p in patches))[
             -1
@@ -105,7 +123,9 @@ def test_flownet2_runs_the_weights_in_a_file(clip, tmp_path):
     network = pytest.importorskip("ptlflow").get_model("flownet2").eval()
     torch.save({"state_dict": network.state_dict()}, tmp_path / "flownet2.ckpt")
     patches = [cv2.resize(frame, (128, 128)) for frame, _ in clip[:2]]
-    field = make_flow("flownet2", 128, str(tmp_path / "flownet2.ckpt"), "cpu")(*patches)
+    field = make_flow("flownet2", 128, str(tmp_path / "flownet2.ckpt"), "cpu").field(
+        *map(Patch.of, patches)
+    )
     from ptlflow.utils.io_adapter import IOAdapter
 
     inputs = IOAdapter(network, (128, 128)).prepare_inputs([p[..., ::-1].copy() for p in patches])

@@ -92,7 +92,7 @@ def test_an_ablation_trains_evaluates_and_does_not_train_again(
     sweep += [f"--set={name}={value}" for name, value in settings.items()]
     cli(*sweep)
     (row,) = rows_of(tmp_path / "out/runs.csv")
-    assert row["trained_on_sequences"] == "1" and "train/loss_plain" in row
+    assert row["trained_on_sequences"] == "1" and "train/score_loss" in row
     assert sum(float(row[f"srfb/{n}x{n}_at_200"]) for n in (1, 3, 5)) == pytest.approx(1, abs=0.01)
     (record,) = tmp_path.glob("out/*/fit/wandb/offline-run-*/*.wandb")
     for logged in (b"ablation-lite", b"score_maps", b"val/clip", b"val/sequences", b"best.ckpt"):

@@ -32,7 +32,7 @@ def test_calibrate_writes_weights_whose_scores_follow_the_fit(cli, clip, tmp_pat
     np.savetxt(tmp_path / "fish.txt", miniatures.truth(clip), delimiter=",")
     out = tmp_path / "weights" / "mine.safetensors"
     assert "on the object" in cli("calibrate", tmp_path, "--out", out)
-    mine, shipped = WeightsFile.open(out), WeightsFile.open(SHIPPED / "asrf-lite.safetensors")
+    mine, shipped = WeightsFile.open(out), WeightsFile.open(SHIPPED / "hybrid.safetensors")
     np.testing.assert_equal(mine.arrays(), shipped.arrays())
     assert mine.calibration != shipped.calibration
     margins = [

@@ -1,7 +1,9 @@
+import cv2
 import numpy as np
 import pytest
 
 from followspot.boxes import Box
+from followspot.hybrid.hunches import squared_differences
 from followspot.hybrid.online_head import NEGATIVES, OnlineHead
 from followspot.hybrid.scan import Scan
 from followspot.motion.camera import Camera
@@ -19,6 +21,13 @@ def test_the_online_head_learns_a_distractor_and_never_forgets_the_first_look():
     head.fit()
     assert head(twin) < 0.05 < 0.7 < head(target) and len(head.rows) < 2 * NEGATIVES
     assert head.resemblance(target) == 2
+
+
+def test_a_hunchs_errors_are_opencvs_less_a_constant():
+    image = np.random.default_rng(0).integers(0, 256, (30, 40, 3), np.uint8)
+    template = image[5:13, 20:28]
+    expected = cv2.matchTemplate(image, template, cv2.TM_SQDIFF) - (template.astype(int) ** 2).sum()
+    np.testing.assert_allclose(squared_differences(image, template), expected, atol=10)
 
 
 @pytest.mark.parametrize("side", [300, 5000])

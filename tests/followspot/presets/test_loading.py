@@ -109,7 +109,7 @@ def test_weights_from_before_the_recent_exemplar_load_whole(tmp_path, clip):
         path := tmp_path / "old.safetensors", shipped.record | {"arguments": arguments}, state
     )
     old = followspot.load("hybrid", weights=path, backend="torch")
-    plain = followspot.load("hybrid", recall_weight=0, backend="torch")
+    plain = followspot.load("hybrid", weights=LITE, recall_weight=0, backend="torch")
     np.testing.assert_array_equal(boxes_on(clip[:12], old), boxes_on(clip[:12], plain))
 
 

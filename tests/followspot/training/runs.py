@@ -25,6 +25,11 @@ SHORT_RUNS = {
     "asrf/lite-recall": f"{PAIRS} --model.initial_weights asrf-lite",
     "asrf/lite-field": f"{PAIRS} --model.initial_weights asrf-lite",
     "asrf/lite-distil": PAIRS,
+    **{
+        f"asrf/{name}": f"{PAIRS} --model.initial_weights hybrid" for name in ("slim", "slim-early")
+    },
+    "asrf/slim-ablation": f"{PAIRS} --model.srfb true --model.msrf true",
+    "asrf/precise-detail": f"{PAIRS} --model.initial_weights precise",
     "asrf/precise": f"{PAIRS} {OFFLINE}",
     "asrf/finetune": f"{PAIRS} {OWN} --data.val_share 0.4",
     "asrf/finetune-precise": f"{PAIRS} {OWN} --data.val_share 0.4",
