@@ -1,4 +1,4 @@
-"""asrf-lite learns from a larger network's features, scores and boxes, as well as from the truth."""
+"""asrf-lite learns from a larger network's features, scores and boxes, and from the truth."""
 
 from pathlib import Path
 from typing import Any

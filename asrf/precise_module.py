@@ -24,7 +24,6 @@ class PreciseModule(BoxHeadModule):
         self,
         early_blocks: int = 6,
         late_blocks: int = 3,
-        detail: bool | None = None,
         narrow: bool = True,
         learning_rate: float = 2e-3,
         backbone_learning_rate: float = 2e-4,
@@ -32,6 +31,7 @@ class PreciseModule(BoxHeadModule):
         freeze_statistics_at: float = 0.85,
         pretrained: bool = True,
         initial_weights: Path | None = None,
+        detail: bool | None = None,
     ) -> None:
         has_detail = stored_arguments(initial_weights).get("detail", False)
         network = PreciseNetwork(

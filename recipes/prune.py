@@ -1,4 +1,4 @@
-"""Cut asrf-lite down to the slim form, without SRFB and MSRF. `conf/asrf/slim.yaml` mends the result."""
+"""Cut asrf-lite down to the slim form, which `conf/asrf/slim.yaml` then trains."""
 
 import argparse
 from pathlib import Path
@@ -46,7 +46,7 @@ def best_channels(gram: Tensor, cross: Tensor, taps: int, count: int) -> list[in
 def prune(
     student: nn.Module, teacher: nn.Module, maker: str, width: int, batches: list[Batch]
 ) -> None:
-    """Keeps `width` of a layer's outputs, and refits their reader to give what the teacher's does."""
+    """Keeps `width` of a layer's outputs, and refits their reader to match the teacher's."""
     passage, model = Passage.after(student, maker), Passage.after(teacher, maker)
     gram = cross = torch.zeros((), dtype=torch.float64)
     for batch in batches:

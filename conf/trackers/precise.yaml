@@ -1,4 +1,4 @@
-# hybrid's logic on a larger network. Its weights are in a clone, but not in the wheel.
+# hybrid's logic on a larger network.
 extends: hybrid
 network: asrf.precise_network.PreciseNetwork
 weights: precise.safetensors

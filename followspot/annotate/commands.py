@@ -20,7 +20,7 @@ from followspot.jobs.replay import Place
 from followspot.jobs.span import require_seeking
 from followspot.outputs.claims import check_outputs
 from followspot.presets.loading import files_of, load_group
-from followspot.presets.preset import DEFAULT, find_weights
+from followspot.presets.preset import DEFAULT
 from followspot.tracking.group import Group
 from followspot.tracks.cues import FIRST, Cues
 from followspot.tracks.tracks import Tracks
@@ -68,10 +68,9 @@ def open_session(
     given = Path(boxes or table.with_suffix(".given.csv"))
     inputs = [*footage.files(), *files_of(str(tracker or DEFAULT), options.get("weights"))]
     check_outputs([table, given], inputs)
-    presets = [name for name in OFFERED if find_weights(Path(name)).exists()]
     with ExitStack() as on_failure:
         store = on_failure.enter_context(closing(Store(table, given)))
-        first = str(tracker or (store.tracker if store.tracker in presets else DEFAULT))
+        first = str(tracker or (store.tracker if store.tracker in OFFERED else DEFAULT))
 
         @cache
         def group_of(name: str) -> Group:
@@ -80,7 +79,7 @@ def open_session(
 
         group_of(first)
         cues, kept = store.load(footage, fps)
-        trackers = list(dict.fromkeys([*presets, first]))
+        trackers = list(dict.fromkeys([*OFFERED, first]))
         session = Session(footage, Work(cues, first), kept, trackers, group_of, store)
         on_failure.pop_all()
     return session

@@ -20,6 +20,10 @@ class Search:
         self.hunches = Hunches(frame, target)
         self.patrols = self.last_patrol = 0
 
+    @property
+    def has_hunches(self) -> bool:
+        return len(self.scan.centres) > FEW_TILES
+
     def remember(self, frame: Image) -> None:
         """The target's box is right in this frame."""
         self.hunches = Hunches(frame, self.target)
@@ -44,16 +48,16 @@ class Search:
 
     def try_hunch(self, sight: Sight, path: Path, time: int, known: list[complex]) -> None:
         """Views a place that resembles the target, other than the `known` places."""
-        if len(self.scan.centres) > FEW_TILES:
+        if self.has_hunches:
             near, known = path.predict(time) + sight.offset, [at + sight.offset for at in known]
             centre = self.hunches.next_place(sight.frame, near, path.spread(time), time, known)
             if not sight.shows(centre - sight.offset):
                 sight.look_at(centre - sight.offset, narrow=True)
 
     def patrol(self, sight: Sight, path: Path, time: int, known: list[complex]) -> None:
-        """One view: for look-alikes while the target is in sight, or for one that is long lost."""
+        """One view, to find look-alikes while the target is in sight."""
         self.patrols += 1
-        if self.patrols % 2 and len(self.scan.centres) > FEW_TILES:
+        if self.patrols % 2 and self.has_hunches:
             self.try_hunch(sight, path, time, [path.predict(time), *known])
         else:
             self.scan_on(sight, path, time)

@@ -130,13 +130,11 @@ class IdentityTracker(Tracker):
             far.patrol(sight, trust.anchor, self.time, self.bystanders.places(self.time))
             if trust.state is State.FOLLOWING:
                 return choice
-        elif trust.is_long_lost(self.time):
-            far.patrol(sight, trust.anchor, self.time, self.bystanders.places(self.time))
         else:
             if trust.is_unbroken and not choice.holds(trust):
                 far.restart(self.time)
                 far.look_around(sight, self._expected())
-            else:
+            elif not (trust.is_long_lost(self.time) and far.has_hunches and self.time % 2):
                 far.scan_on(sight, trust.anchor, self.time)
             far.try_hunch(sight, trust.anchor, self.time, self.bystanders.places(self.time))
         candidate, margin, _ = choice = self._choose(sight)

@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 from followspot.engine import Engine
 from followspot.errors import InputError, may_need_train_extra
 from followspot.networks.weights_file import (
-    SHIPPED,
     SUFFIXES,
     WeightsFile,
     describe,
@@ -114,11 +113,6 @@ def _open_weights(preset: Preset, weights: str | os.PathLike | None, name: objec
     path = Path(weights) if weights else preset.weights
     if path is None:
         raise InputError(f"{name} names no weights")
-    if path.parent == SHIPPED and not path.exists():
-        raise InputError(
-            f"{path.name} is not in this install: take it from followspot/weights in the "
-            "repository, and give its path as the tracker"
-        )
     if path.suffix == ".pth" and preset.importer and path.is_file():
         path = _imported(path, preset.importer)
     file = WeightsFile.open(path)

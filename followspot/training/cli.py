@@ -19,7 +19,7 @@ from lightning.pytorch.utilities import rank_zero_only
 from lightning.pytorch.utilities.exceptions import SIGTERMException
 
 from followspot.errors import InputError
-from followspot.networks.weights_file import WeightsFile, save_weights
+from followspot.networks.weights_file import WeightsFile
 from followspot.presets.preset import YAML_SUFFIXES, Preset, find_config, find_weights
 from followspot.storage import replacing, write_text
 from followspot.training import media

@@ -4,7 +4,9 @@ import torch
 
 import followspot
 from asrf.distil_module import DistilModule
-from followspot.networks.weights_file import SHIPPED, WeightsFile
+from asrf.precise_module import PreciseModule
+from asrf.precise_network import PreciseNetwork
+from followspot.networks.weights_file import SHIPPED, WeightsFile, describe, save_weights
 from followspot.tracking.target import Target
 
 
@@ -55,8 +57,19 @@ def test_the_teacher_answers_in_the_students_pixels(clip, side):
     np.testing.assert_allclose(taught.boxes[0, :, row, column], expected, atol=4)
 
 
-def test_an_install_without_the_weights_says_where_they_are(monkeypatch, tmp_path):
-    for module in ("preset", "loading"):
-        monkeypatch.setattr(f"followspot.presets.{module}.SHIPPED", tmp_path)
-    with pytest.raises(followspot.InputError, match="take it from followspot/weights"):
-        followspot.load("precise")
+def test_detail_that_is_added_starts_by_changing_nothing_and_stays_asrf_lites(tmp_path):
+    plain = PreciseNetwork(early_blocks=1, late_blocks=1).eval()
+    save_weights(path := tmp_path / "plain.safetensors", describe(plain, []), plain.state_dict())
+    before, after = (
+        PreciseModule(1, 1, detail=detail, initial_weights=path).network.eval()
+        for detail in (None, True)
+    )
+    generator = torch.Generator().manual_seed(0)
+    exemplar, search = (torch.randint(256, (1, n, n, 3), generator=generator) for n in (84, 140))
+    inputs = exemplar, torch.full((1, 2), 40.0), search
+    assert before.detail is None
+    torch.testing.assert_close(after(*inputs).logits, before(*inputs).logits)
+    after.train()(*inputs)
+    lite = WeightsFile.open(SHIPPED / "asrf-lite.safetensors").state()
+    for name, value in after.detail.backbone.state_dict(prefix="backbone.").items():
+        torch.testing.assert_close(value, lite[name].to(value))

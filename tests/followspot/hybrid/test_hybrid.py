@@ -90,6 +90,8 @@ def test_a_lost_frame_costs_few_views_even_in_4k_and_the_far_corner_is_reached(m
     tracker.update(empty)
     calls.clear()
     assert all(tracker.update(empty).lost for _ in range(10)) and len(calls) <= 30
+    calls.clear()
+    assert all(tracker.update(empty).lost for _ in range(10)) and len(calls) <= 25
     *_, last = (tracker.update(far) for _ in range(50))
     assert overlap(last.box, box_at(900, 700)) > 0.5
 
