@@ -17,7 +17,7 @@ from followspot.training.module import TrackerModule
 
 
 class SiameseModule(TrackerModule):
-    """Validation runs `training_step` on fixed pairs too, so that logs only while training."""
+    """Validation runs `training_step` on fixed pairs too, for the loss and its parts."""
 
     network: AsrfNetwork | BoxHeadNetwork
     freeze_statistics_at: float
@@ -32,8 +32,8 @@ class SiameseModule(TrackerModule):
         self.network.train(self.global_step < self.freeze_statistics_at * steps)
 
     def log_parts(self, parts: dict[str, Tensor]) -> None:
-        if self.training:
-            self.log_dict({f"train/{name}": value for name, value in parts.items()})
+        stage = "train" if self.training else "val"
+        self.log_dict({f"{stage}/{name}": value for name, value in parts.items()})
 
     def log_branches(self, losses: Tensor) -> None:
         assert isinstance(self.network.msrf, MSRF)

@@ -2,6 +2,7 @@
 
 import argparse
 from pathlib import Path
+from typing import Any
 
 import torch
 import torch.nn.functional as F
@@ -63,7 +64,7 @@ def prune(
 
 
 def slim_twin(teacher: AsrfLiteNetwork, batches: list[Batch]) -> AsrfLiteNetwork:
-    arguments = teacher.arguments | {"srfb": False, "msrf": False}
+    arguments: dict[str, Any] = teacher.arguments | {"srfb": False, "msrf": False}
     student = AsrfLiteNetwork(**arguments).eval()
     state = teacher.state_dict().items()
     student.load_state_dict({k: v for k, v in state if not k.startswith(("srfb", "msrf."))}, False)

@@ -50,7 +50,7 @@ class Dis(DenseFlow):
 
 def lucas_kanade(before: Patch, after: Patch, places: np.ndarray) -> np.ndarray:
     """For a few points, it is faster than any dense flow."""
-    moved, _, _ = cv2.calcOpticalFlowPyrLK(  # type: ignore[call-overload]
+    moved, _, _ = cv2.calcOpticalFlowPyrLK(
         before.grey, after.grey, places, None, None, None, (WINDOW, WINDOW), LEVELS, STOP
     )
     return moved - places

@@ -103,6 +103,8 @@ def test_an_ablation_trains_evaluates_and_does_not_train_again(
 
     (result,) = read_experiments(tmp_path, ["out"])["out"]
     assert len(result.summary["srfb/by_channel"]["3x3"]) == 5 and result.summary["val/loss"] > 0
+    parts = result.summary["val/score_loss"] + 3 * result.summary["val/box_loss"]
+    assert result.summary["val/loss"] == pytest.approx(parts, rel=1e-3)
     (ledger,) = tmp_path.glob("out/*/results/run.json")
     assert json.loads(ledger.read_text())["identity"]["wrappers"] == []
 
