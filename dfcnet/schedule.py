@@ -97,6 +97,13 @@ class KeyframeTracker(Tracker):
     def avoid(self, boxes: list[Box]) -> None:
         self.tracker.avoid(boxes)
 
+    def beware(self, looks: list[np.ndarray]) -> None:
+        self.tracker.beware(looks)
+
+    @property
+    def looks(self) -> list[np.ndarray]:
+        return self.tracker.looks
+
     def concede(self) -> None:
         self.last = replace(self.last, score=0.0, lost=True)
         self.tracker.concede()

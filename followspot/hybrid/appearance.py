@@ -11,6 +11,7 @@ from followspot.tracking.target import Target
 
 NEIGHBOURS = np.array([(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y], float)
 LESSONS_A_FIT = 4
+FOREIGN_LEAD = 0.04  # of a cosine. With less, a target that is half hidden is refused too.
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,10 @@ class EvidenceWeights:
 class Appearance:
     def __init__(self, survey: Survey, target: Target, weights: EvidenceWeights) -> None:
         others = [_describe_beside(survey, target, offset) for offset in NEIGHBOURS]
-        self.head = OnlineHead(_describe_beside(survey, target, np.zeros(2)), others)
+        first = _describe_beside(survey, target, np.zeros(2))
+        self.head = OnlineHead(first, others)
+        self.looks = [first, first]  # the first and the latest
+        self.foreign_looks: list[np.ndarray] = []  # those of a group's other targets
         self.weights, self.lessons = weights, 0
 
     def judge(self, candidate: Candidate) -> None:
@@ -32,9 +36,20 @@ class Appearance:
         candidate.resemblance = self.head.resemblance(candidate.description)
         candidate.evidence = weights.network * logit + weights.online * likeness + weights.bias
 
+    def is_foreign(self, candidate: Candidate) -> bool:
+        """Whether it looks clearly more like another target than like this one."""
+        if not self.foreign_looks:
+            return False
+        own, foreign = (
+            max(float(look @ candidate.description) for look in looks)
+            for looks in (self.looks, self.foreign_looks)
+        )
+        return foreign > own + FOREIGN_LEAD
+
     def learn(self, chosen: Candidate, target: Target, others: list[Candidate]) -> None:
         """Every other lesson stores what is near, so that the memory reaches further back."""
         self.lessons += 1
+        self.looks = [self.looks[0], chosen.description]
         turn, phase = divmod(self.lessons, LESSONS_A_FIT)
         for other in others:
             if phase % 2 or other.survey is not chosen.survey:

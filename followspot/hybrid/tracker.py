@@ -145,7 +145,8 @@ class IdentityTracker(Tracker):
 
     def _choose(self, sight: Sight) -> Choice:
         expected = Expectation(self.path, self._expected(), self.carried, self.time)
-        choices = open_choices(sight.candidates, expected, self.bystanders, self.trust)
+        own = [each for each in sight.candidates if not self.appearance.is_foreign(each)]
+        choices = open_choices(own, expected, self.bystanders, self.trust)
         return best_of(choices, self.trust, self.rerank)
 
     def _take(self, choice: Choice) -> Candidate | None:
@@ -204,6 +205,13 @@ class IdentityTracker(Tracker):
 
     def avoid(self, boxes: list[Box]) -> None:
         self.others = boxes
+
+    def beware(self, looks: list[np.ndarray]) -> None:
+        self.appearance.foreign_looks = looks
+
+    @property
+    def looks(self) -> list[np.ndarray]:
+        return self.appearance.looks
 
     def concede(self) -> None:
         self.trust.enter(State.SEARCHING, self.time)

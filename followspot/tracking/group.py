@@ -66,13 +66,18 @@ class Group:
         del self.trackers[target], self.estimates[target]
 
     def _introduce(self, targets: list[int], taken: list[Box]) -> None:
-        """Tells each target where the nearest others were."""
-        found = {target: each.box for target, each in self.estimates.items() if not each.lost}
+        """Tells each target where the nearest others were, and what they look like."""
         for target in targets:
-            x, y, _, _ = self.estimates[target].box
-            others = [box for other, box in found.items() if self._are_rivals(target, other)]
-            others = sorted(others + taken, key=lambda box: abs(box.x - x) + abs(box.y - y))
-            self.trackers[target].avoid(others[:NEIGHBOURS])
+            own = self.estimates[target].box
+            rivals = [other for other in self.estimates if self._are_rivals(target, other)]
+            found = [
+                self.estimates[other].box for other in rivals if not self.estimates[other].lost
+            ]
+            nearest = sorted(found + taken, key=partial(_distance, own))
+            self.trackers[target].avoid(nearest[:NEIGHBOURS])
+            rivals.sort(key=lambda other: _distance(own, self.estimates[other].box))
+            looks = [look for other in rivals[:NEIGHBOURS] for look in self.trackers[other].looks]
+            self.trackers[target].beware(looks)
 
     def _are_rivals(self, target: int, other: int) -> bool:
         return target != other and (target, other) not in self.twins
@@ -107,6 +112,10 @@ class Group:
         futures = list(map(_pool(self.threads, os.getpid()).submit, steps))
         wait(futures)
         return [future.result() for future in futures]
+
+
+def _distance(one: Box, other: Box) -> float:
+    return abs(one.x - other.x) + abs(one.y - other.y)
 
 
 @cache

@@ -72,6 +72,14 @@ class Tracker(ABC):
     def avoid(self, boxes: list[Box]) -> None:  # noqa: B027
         """A hint that these boxes, of the last frame or the next, hold other objects."""
 
+    def beware(self, looks: list[np.ndarray]) -> None:  # noqa: B027
+        """A hint for the next frame: the `looks` of a group's nearest other targets."""
+
+    @property
+    def looks(self) -> list[np.ndarray]:
+        """What another tracker of this kind can know the target by. The arrays never change."""
+        return []
+
     def concede(self) -> None:  # noqa: B027
         """The last estimate was on an object that another target fits better."""
 

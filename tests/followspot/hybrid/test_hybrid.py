@@ -2,6 +2,7 @@
 
 import copy
 import pickle
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -108,3 +109,15 @@ def test_a_copy_goes_on_as_the_original_does(clip, clone, name):
         tracker.update(frame)
     twin = clone(tracker)
     assert list(map(twin.update, frames[3:])) == list(map(tracker.update, frames[3:]))
+
+
+def test_what_looks_like_another_target_of_the_group_is_foreign():
+    group, places = followspot.load_group(), {1: 100, 2: 130}
+    frame = scene((100, 120, (150, 30, 30)), (130, 120, (30, 40, 160)))
+    group.update(frame, {target: box_at(x, 120) for target, x in places.items()})
+    group.update(frame)
+    for target, tracker in group.trackers.items():
+        appearance = tracker.tracker.appearance
+        for other in places:
+            seen = SimpleNamespace(description=group.trackers[other].looks[0])
+            assert appearance.is_foreign(seen) == (other != target)
