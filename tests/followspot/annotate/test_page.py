@@ -33,6 +33,7 @@ def running(page, folder, *arguments):
     with subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE, text=True) as process:
         try:
             address, requests, errors = process.stderr.readline().split()[-1], [], []
+            page.goto("about:blank")  # or the last test's page could still make a request
             page.on("request", lambda request: requests.append(request.url))
             page.on("pageerror", lambda error: errors.append(error))
             page.goto(address)
@@ -40,7 +41,7 @@ def running(page, folder, *arguments):
             yield
             expect(page.locator("#farewell")).to_be_visible()
             assert process.wait(60) == 0 and not errors
-            assert all(url.startswith(address) for url in requests)
+            assert [url for url in requests if not url.startswith(address)] == []
         finally:
             process.kill()
 
