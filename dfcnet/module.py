@@ -13,9 +13,7 @@ from dfcnet.lite_network import DfcnetLiteNetwork
 from dfcnet.network import MdnetNetwork
 from dfcnet.sampling import AROUND, PRETRAINING_NEGATIVES, PRETRAINING_POSITIVES, Sampler
 from followspot.boxes import Box
-from followspot.networks.weights_file import WeightsFile
-from followspot.presets.preset import find_weights
-from followspot.training.module import TrackerModule
+from followspot.training.module import TrackerModule, stored_arguments
 
 
 class MultiDomainModule(TrackerModule):
@@ -110,7 +108,7 @@ class LiteModule(MultiDomainModule):
     network: DfcnetLiteNetwork
 
     def __init__(self, initial_weights: Path, learning_rate: float = 5e-4) -> None:
-        arguments = WeightsFile.open(find_weights(initial_weights)).record["arguments"]
+        arguments = stored_arguments(initial_weights)
         super().__init__(DfcnetLiteNetwork(**arguments), learning_rate, initial_weights)
         self.network.backbone.requires_grad_(False).eval()
 

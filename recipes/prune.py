@@ -70,8 +70,8 @@ def slim_twin(teacher: AsrfLiteNetwork, batches: list[Batch]) -> AsrfLiteNetwork
     student.load_state_dict({k: v for k, v in state if not k.startswith(("srfb", "msrf."))}, False)
     for maker, width in WIDTHS.items():
         prune(student, teacher, maker, width, batches)
-    slim = AsrfLiteNetwork(**arguments, slim=True)
-    slim.load_state_dict({name: student.state_dict()[name] for name in slim.state_dict()})
+    slim, pruned = AsrfLiteNetwork(**arguments, slim=True), student.state_dict()
+    slim.load_state_dict({name: pruned[name] for name in slim.state_dict()})
     return slim
 
 

@@ -11,7 +11,7 @@ from followspot.tracking.target import Target
 
 NEIGHBOURS = np.array([(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y], float)
 LESSONS_A_FIT = 4
-FOREIGN_LEAD = 0.04  # of a cosine. With less, a target that is half hidden is refused too.
+FOREIGN_LEAD = 0.04  # of a cosine. With much less, the targets of a crowd swap more often.
 
 
 @dataclass(frozen=True)

@@ -67,15 +67,14 @@ class Group:
 
     def _introduce(self, targets: list[int], taken: list[Box]) -> None:
         """Tells each target where the nearest others were, and what they look like."""
+        boxes = {target: each.box for target, each in self.estimates.items()}
         for target in targets:
-            own = self.estimates[target].box
-            rivals = [other for other in self.estimates if self._are_rivals(target, other)]
-            found = [
-                self.estimates[other].box for other in rivals if not self.estimates[other].lost
-            ]
-            nearest = sorted(found + taken, key=partial(_distance, own))
+            distance = partial(_distance, boxes[target])
+            rivals = [other for other in boxes if self._are_rivals(target, other)]
+            rivals.sort(key=lambda other: distance(boxes[other]))
+            found = [boxes[other] for other in rivals if not self.estimates[other].lost]
+            nearest = sorted(found[:NEIGHBOURS] + taken, key=distance)
             self.trackers[target].avoid(nearest[:NEIGHBOURS])
-            rivals.sort(key=lambda other: _distance(own, self.estimates[other].box))
             looks = [look for other in rivals[:NEIGHBOURS] for look in self.trackers[other].looks]
             self.trackers[target].beware(looks)
 
