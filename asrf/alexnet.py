@@ -25,3 +25,10 @@ class AlexNet(nn.Sequential):
 
     def forward(self, crops: Tensor) -> Tensor:
         return super().forward(crops.permute(0, 3, 1, 2).float())
+
+    def freeze(self, convolutions: int) -> None:
+        """The first so many, and their BatchNorm."""
+        passed = 0
+        for layer in self:
+            passed += isinstance(layer, nn.Conv2d)
+            layer.requires_grad_(passed > convolutions)

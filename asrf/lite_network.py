@@ -100,11 +100,10 @@ class AsrfLiteNetwork(BoxHeadNetwork):
         if slim:
             slim_down(self)
 
-    def added_layers(self) -> dict[str, Tensor]:
+    def with_added_layers(self, stored: dict[str, Tensor]) -> dict[str, Tensor]:
         optional = ("recall", "srfb", "msrf") if self.slim else ("recall",)
-        return {
-            name: value for name, value in self.state_dict().items() if name.startswith(optional)
-        }
+        own = self.state_dict()
+        return {name: own[name] for name in own if name.startswith(optional)} | stored
 
     def embed(self, crops: Tensor) -> Tensor:
         features = self.backbone(crops)

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from asrf.alexnet import AlexNet
-from asrf.msrf import MSRF, correlate, fold
+from asrf.msrf import KERNELS, MSRF, correlate, fold
 from asrf.srfb import SRFB
 from followspot.networks.base import Graph, Network
 from followspot.tracking.crops import CropGeometry
@@ -61,15 +61,18 @@ class AsrfNetwork(Network):
                 if layer.bias is not None:
                     nn.init.zeros_(layer.bias)
 
-    def added_layers(self) -> dict[str, Tensor]:
-        """An SRFB that passes its input on: as a residual, or through its convolutions."""
-        layers = self.srfb.state_dict(prefix="srfb.")
-        if "srfb.gain" in layers:
-            return layers
-        return {
-            name: nn.init.dirac_(value.clone()) if value.ndim == 4 else value
-            for name, value in layers.items()
-        }
+    def with_added_layers(self, stored: dict[str, Tensor]) -> dict[str, Tensor]:
+        """An SRFB that passes its input on, and MSRF branches that average over their kernels."""
+        added = self.srfb.state_dict(prefix="srfb.")
+        if "srfb.gain" not in added:
+            added |= {name: nn.init.dirac_(v.clone()) for name, v in added.items() if v.ndim == 4}
+        for index, size in enumerate(KERNELS[: len(self.msrf.convs)]):
+            mean = torch.eye(AlexNet.channels)[..., None, None] / size**2
+            added[f"msrf.convs.{index}.weight"] = mean.expand(-1, -1, size, size)
+            added[f"msrf.convs.{index}.bias"] = torch.zeros(AlexNet.channels)
+        if len(stored.get("msrf.bias", ())) == 1:
+            stored = stored | {"msrf.bias": stored["msrf.bias"].expand_as(self.msrf.bias)}
+        return added | stored
 
     def embed_exemplar(self, crops: Tensor) -> tuple[Tensor, list[Tensor]]:
         """(B, C, 6, 6) features and, if the search shares it, the (3, B, C) selection."""

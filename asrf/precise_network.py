@@ -65,8 +65,8 @@ class PreciseNetwork(BoxHeadNetwork):
         self.add_heads(head_channels)
         self.detail = Detail(channels) if detail else None
 
-    def added_layers(self) -> dict[str, Tensor]:
-        return self.detail.state_dict(prefix="detail.") if self.detail else {}
+    def with_added_layers(self, stored: dict[str, Tensor]) -> dict[str, Tensor]:
+        return self.detail.state_dict(prefix="detail.") | stored if self.detail else stored
 
     def remember(self, exemplar: Tensor, target_size: Tensor) -> tuple[Tensor, ...]:
         """The exemplar's (B, 36, width) tokens, marked where the target is, its size and detail."""

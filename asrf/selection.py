@@ -4,7 +4,9 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 import torch
+from torch import Tensor
 
+from asrf.network import AsrfNetwork
 from asrf.srfb import SRFB
 from followspot.boxes import Box
 from followspot.datasets.sequence import Sequence
@@ -28,15 +30,24 @@ def selection_by_channel(
     network: Network, sightings: Iterable[tuple[np.ndarray, Box]]
 ) -> np.ndarray:
     """(FIELDS, PERCENTS, channels): equation 7's weights, averaged over frames and their boxes."""
-    backbone, srfb = network.get_submodule("backbone"), network.get_submodule("srfb")
-    assert isinstance(srfb, SRFB)
-    weights = []
+    device, weights = next(network.parameters()).device, []
     for frame, box in sightings:
         target = Target(frame, box, network.geometry)
         crops = np.stack([target.search(frame, target.zoom * p / 100) for p in PERCENTS])
-        features = backbone(torch.from_numpy(crops).to(next(srfb.parameters()).device))
-        weights.append(srfb.selection(srfb.fields(features)).cpu().double().numpy())
+        selection = _selection(network, torch.from_numpy(crops).to(device))
+        weights.append(selection.cpu().double().numpy())
     return np.mean(weights, 0)
+
+
+def _selection(network: Network, search: Tensor) -> Tensor:
+    """Where the exemplar selects for both crops, it is the middle of `search`."""
+    if isinstance(network, AsrfNetwork) and network.shared_selection:
+        margin = (network.geometry.search_size - network.geometry.exemplar_size) // 2
+        _, (selection,) = network.embed_exemplar(search[:, margin:-margin, margin:-margin])
+        return selection
+    backbone, srfb = network.get_submodule("backbone"), network.get_submodule("srfb")
+    assert isinstance(srfb, SRFB)
+    return srfb.selection(srfb.fields(backbone(search)))
 
 
 def mean_selection(weights: np.ndarray) -> dict[str, float]:

@@ -2,31 +2,33 @@
 
 from typing import Any
 
-import timm
 import torch
-import torch.nn.functional as F
 from lightning.pytorch.utilities.types import OptimizerLRScheduler
-from torch import Tensor, nn
+from torch import Tensor
 
 from dfcnet.network import MdnetNetwork
 from followspot.tracking.crops import CropGeometry
 from followspot.training.module import TrackerModule
-from followspot.training.schedule import with_warm_cosine
+from followspot.training.schedule import muon, with_warm_cosine
+from followspot.training.teacher import Teacher
 
-FIRST_CENTRE = 37  # the pixel under conv3's first cell
+CONV3_CHANNELS, CONV3_FIRST_CENTRE, CONV3_STRIDE = 512, 37, 16
 FEATURE_RMS = 5.0  # a size of feature at which MDNet's published learning rates work
 
 
-def _teacher(name: str, pretrained: bool) -> Any:
-    return timm.create_model(name, pretrained, features_only=True, out_indices=(2, 3))
+def size_loss(features: Tensor) -> Tensor:
+    """Keeps conv3's features at FEATURE_RMS."""
+    return 0.02 * (features.square().mean().sqrt() / FEATURE_RMS).log().square()
 
 
 class DistillationModule(TrackerModule):
-    """conv3, through one linear layer, learns to predict the teacher's stride-8 and -16 maps.
+    """conv1 is the teacher's, and conv3 learns to predict its deeper maps.
 
     Args:
         teacher: A timm ResNet.
+        learning_rate: Muon's, at its peak.
         pretrained: Download the teacher's ImageNet weights.
+        response_norm: Keep VGG-M's local response normalisation, which more than doubles the time.
     """
 
     network: MdnetNetwork
@@ -34,44 +36,47 @@ class DistillationModule(TrackerModule):
     def __init__(
         self,
         teacher: str = "resnet18.tv_in1k",
-        learning_rate: float = 1.5e-3,
+        learning_rate: float = 1.5e-2,
         pretrained: bool = True,
+        response_norm: bool = True,
     ) -> None:
-        super().__init__(MdnetNetwork())
+        super().__init__(MdnetNetwork(response_norm))
         self.geometry = CropGeometry(exemplar_size=16, search_size=203, context_size=160)
         self.learning_rate = learning_rate
-        self.teacher_name = teacher
         self.needs_download = pretrained
-        self.teacher = _teacher(teacher, pretrained=False).requires_grad_(False)
-        self.probe = nn.Conv2d(512, sum(self.teacher.feature_info.channels()), 1)
+        self.teacher = Teacher(teacher, CONV3_CHANNELS, CONV3_FIRST_CENTRE, CONV3_STRIDE)
+        self.network.conv1.requires_grad_(False)
         self.network.head.requires_grad_(False)  # DDP waits for the gradients of all else
         self.to(memory_format=torch.channels_last)
 
+    @torch.no_grad()
     def start_afresh(self) -> None:
+        """conv1 holds each of the teacher's filters with both signs."""
         if self.needs_download:
-            self.teacher.load_state_dict(_teacher(self.teacher_name, pretrained=True).state_dict())
+            self.teacher.load_pretrained()
+        weight = self.network.conv1.weight
+        filters = FEATURE_RMS * self.teacher.first_filters(len(weight) // 2)
+        weight.copy_(torch.cat([filters, -filters]))
 
-    def targets(self, crops: Tensor, cells: int) -> Tensor:
-        """The teacher's maps under conv3's cells, each channel standardised."""
-        skipped, first = FIRST_CENTRE % 16, FIRST_CENTRE // 16
-        pixels = crops[:, skipped:-skipped, skipped:-skipped].permute(0, 3, 1, 2) / 255
-        fine, coarse = self.teacher.eval()((pixels - 0.45) / 0.225)
-        maps = torch.cat([F.avg_pool2d(fine, 3, 2, 1), coarse], 1).float()
-        maps = maps[..., first : first + cells, first : first + cells]
-        return F.batch_norm(maps, None, None, training=True, eps=1e-3)
+    def on_load_checkpoint(self, checkpoint: dict[str, Any]) -> None:
+        """One of version 1 names its layers otherwise, and has Adam's state, not Muon's."""
+        super().on_load_checkpoint(checkpoint)
+        if "probe.weight" in checkpoint["state_dict"]:
+            checkpoint["optimizer_states"] = []
+            checkpoint["state_dict"] = {
+                name.replace("teacher.", "teacher.resnet.").replace(
+                    "probe.", "teacher.probe."
+                ): value
+                for name, value in checkpoint["state_dict"].items()
+            }
 
     def training_step(self, batch: dict[str, Tensor], index: int) -> Tensor:
         features = self.network.convolve(batch["search"]).float()
         size = features.square().mean().sqrt()
-        error = F.mse_loss(
-            self.probe(features / size).float(), self.targets(batch["search"], features.shape[2])
-        )
+        error = self.teacher(batch["search"], features / size)
         self.log_dict({"train/loss": error, "train/feature_rms": size}, prog_bar=True)
-        return error + 0.02 * (size / FEATURE_RMS).log().square()
+        return error + size_loss(features)
 
     def configure_optimizers(self) -> OptimizerLRScheduler:
-        layers = nn.ModuleList(
-            [self.network.conv1, self.network.conv2, self.network.conv3, self.probe]
-        )
-        optimizer = torch.optim.AdamW(layers.parameters(), self.learning_rate, (0.9, 0.98))
+        optimizer = muon(self.parameters(), self.learning_rate)
         return with_warm_cosine(optimizer, self.trainer.estimated_stepping_batches)

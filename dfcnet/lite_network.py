@@ -5,7 +5,7 @@ from typing import ClassVar
 import numpy as np
 import torch
 import torch.nn.functional as F
-from torch import Tensor
+from torch import Tensor, nn
 
 from dfcnet.head import Head
 from followspot.networks.base import Graph, Network
@@ -37,6 +37,8 @@ def pool(cells: Tensor, boxes: np.ndarray) -> Tensor:
 
 
 class DfcnetLiteNetwork(Network):
+    """With `priors`, a video's regressors start from ones that were trained on all targets."""
+
     preset = "dfcnet-lite"
     usage = (
         "embed is the backbone. The layers after it learn while tracking, so they are not graphs."
@@ -53,6 +55,7 @@ class DfcnetLiteNetwork(Network):
         context_size: int = 128,
         channels: int = 48,
         hidden: int = 96,
+        priors: bool = False,
     ) -> None:
         super().__init__(
             backbone=backbone,
@@ -60,10 +63,14 @@ class DfcnetLiteNetwork(Network):
             context_size=context_size,
             channels=channels,
             hidden=hidden,
+            **({"priors": True} if priors else {}),
         )
         self.geometry = CropGeometry(search_size=search_size, context_size=context_size)
         self.backbone = MobileBackbone(backbone, channels, STRIDE)
-        self.head = Head(BINS * BINS * channels, hidden, dropout=0.2)
+        features = BINS * BINS * channels
+        self.head = Head(features, hidden, dropout=0.2)
+        self.box_prior = nn.Parameter(torch.zeros(features, 4)) if priors else None
+        self.overlap_prior = nn.Parameter(torch.zeros(features, 1)) if priors else None
 
     def embed(self, views: Tensor) -> tuple[Tensor]:
         """(V, side, side, 3) uint8 RGB to (V, side / 8, side / 8, C), each cell normalised."""

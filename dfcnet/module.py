@@ -83,7 +83,8 @@ class MdnetModule(MultiDomainModule):
         initial_weights: Path | None = None,
         pretrained: bool = True,
     ) -> None:
-        super().__init__(MdnetNetwork(), learning_rate, initial_weights)
+        network = MdnetNetwork(**stored_arguments(initial_weights))
+        super().__init__(network, learning_rate, initial_weights)
         if pretrained and not initial_weights:
             self.borrow_layers(Path("mdnet"), ("conv",), self.network)
 

@@ -31,6 +31,8 @@ def local_response_norm(features: Tensor) -> Tensor:
 
 
 class MdnetNetwork(Network):
+    """`response_norm` is VGG-M's. It takes more time than the convolutions do."""
+
     preset = "mdnet"
     geometry = CropGeometry(search_size=512, context_size=160)  # of pretraining's views
     cropping = (
@@ -40,8 +42,9 @@ class MdnetNetwork(Network):
     usage = "describe is conv1-3. The layers after it learn while tracking, so they are not graphs."
     meanings: ClassVar = {"crops": "Two candidates.", "features": "Their conv3 features."}
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, response_norm: bool = True) -> None:
+        super().__init__(**({} if response_norm else {"response_norm": False}))
+        self.response_norm = response_norm
         self.conv1 = nn.Conv2d(3, 96, 7, 2)
         self.conv2 = nn.Conv2d(96, 256, 5, 2)
         self.conv3 = nn.Conv2d(256, 512, 3)
@@ -51,7 +54,10 @@ class MdnetNetwork(Network):
         """(B, 107, 107, 3) uint8 RGB to (B, 512, 3, 3); 16 more pixels give one more cell."""
         features = crops.permute(0, 3, 1, 2).float() - 128
         for conv in (self.conv1, self.conv2):
-            features = F.max_pool2d(local_response_norm(conv(features).relu()), 3, 2)
+            features = conv(features).relu_()
+            if self.response_norm:
+                features = local_response_norm(features)
+            features = F.max_pool2d(features, 3, 2)
         return self.conv3(features).relu()
 
     def describe(self, crops: Tensor) -> tuple[Tensor]:

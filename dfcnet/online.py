@@ -49,14 +49,18 @@ class OnlineHead:
     def logits(self, features: Tensor) -> Tensor:
         return self.head(features, self.fc6)[:, 1]
 
+    def _hardest(self, negatives: Tensor) -> Tensor:
+        """Ranking them is most of an update's work, and needs little precision."""
+        with torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported()):
+            return negatives[self.logits(negatives).topk(NEGATIVE_BATCH).indices]
+
     @torch.enable_grad()
     def learn(
         self, positives: Memory, negatives: Memory, steps: int, newest: int | None = None
     ) -> None:
         """Each step trains on the hardest of `mined` negatives, and on the `newest` positives."""
         for _ in range(steps):
-            pool = negatives.draw(self.mined, self.generator)
-            hardest = pool[self.logits(pool).topk(NEGATIVE_BATCH).indices]
+            hardest = self._hardest(negatives.draw(self.mined, self.generator))
             batch = torch.cat([positives.draw(POSITIVE_BATCH, self.generator, newest), hardest])
             self.optimizer.zero_grad()
             batch_loss(self.head(batch, self.fc6, self.generator)).backward()

@@ -20,13 +20,21 @@ def corrected(boxes: np.ndarray, errors: np.ndarray) -> np.ndarray:
 
 
 class Ridge:
-    """A linear map from (..., N, D) features to (..., N, K) values, fitted in closed form."""
+    """A linear map from (..., N, D) features to (..., N, K) values, fitted in closed form.
 
-    def __init__(self, features: Tensor, values: Tensor, ridge: float) -> None:
+    Its weights shrink towards the (D, K) `prior`, or towards zero.
+    """
+
+    def __init__(
+        self, features: Tensor, values: Tensor, ridge: float, prior: Tensor | None = None
+    ) -> None:
+        if prior is None:
+            prior = features.new_zeros(features.shape[-1], values.shape[-1])
         feature_mean, value_mean = features.mean(-2, keepdim=True), values.mean(-2, keepdim=True)
         centred = features - feature_mean
         gram = centred @ centred.mT + ridge * torch.eye(features.shape[-2], device=features.device)
-        self.weights = centred.mT @ torch.linalg.solve(gram, values - value_mean)
+        unexplained = values - value_mean - centred @ prior
+        self.weights = prior + centred.mT @ torch.linalg.solve(gram, unexplained)
         self.bias = value_mean - feature_mean @ self.weights
 
     def __call__(self, features: Tensor) -> Tensor:
@@ -34,9 +42,16 @@ class Ridge:
 
 
 class BoxRegressor:
-    def __init__(self, features: Tensor, boxes: np.ndarray, target: Box, ridge: float) -> None:
+    def __init__(
+        self,
+        features: Tensor,
+        boxes: np.ndarray,
+        target: Box,
+        ridge: float,
+        prior: Tensor | None = None,
+    ) -> None:
         errors = torch.from_numpy(box_errors(boxes, target)).to(features)
-        self.errors = Ridge(features, errors, ridge)
+        self.errors = Ridge(features, errors, ridge, prior)
 
     def __call__(self, features: Tensor, boxes: np.ndarray) -> np.ndarray:
         return corrected(boxes, self.errors(features).cpu().numpy())

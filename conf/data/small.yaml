@@ -1,4 +1,4 @@
-# The pairs of the shipped siamfc and asrf weights. docs/model-card.md lists the data.
+# The pairs of conf/asrf/small.yaml. docs/model-card.md lists the data.
 class_path: datamodules.pairs.PairDataModule
 init_args:
   root: data

@@ -1,4 +1,4 @@
-# ASRF's Table 1 at a budget that one CPU core can meet.
+# ASRF's Table 1 at one CPU core's budget: each variant goes on from conf/asrf/guided.yaml's run.
 name: ablation-small
 program: followspot
 method: grid
@@ -10,7 +10,7 @@ command:
   - --experiment=ablation-small
   - ${args_no_hyphens}
 parameters:
-  config: {value: conf/asrf/small.yaml}
+  config: {value: conf/asrf/addon.yaml}
   seed_everything: {values: [0]}
   model.srfb: {values: [false, true]}
   model.msrf: {values: [false, true]}

@@ -37,9 +37,9 @@ class Network(nn.Module):
         """
         raise NotImplementedError
 
-    def added_layers(self) -> dict[str, Tensor]:
-        """A start for optional layers, where training goes on from weights without them."""
-        return {}
+    def with_added_layers(self, stored: dict[str, Tensor]) -> dict[str, Tensor]:
+        """Weights to go on from, with a start for the optional layers that they lack."""
+        return stored
 
     def blank_crops(self, count: int, side: int) -> Tensor:
         device = next(self.parameters()).device

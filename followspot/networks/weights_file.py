@@ -132,9 +132,9 @@ class WeightsFile:
 
     def load_into(self, network: "Network", may_add_layers: bool = False) -> None:
         network.calibration = self.calibration
-        added = network.added_layers() if may_add_layers else {}
+        state = network.with_added_layers(self.state()) if may_add_layers else self.state()
         try:
-            network.load_state_dict(added | self.state())
+            network.load_state_dict(state)
         except RuntimeError:
             raise InputError(
                 f"{self.path} holds {self.record['preset']} with {self.record['arguments']}, "

@@ -89,7 +89,8 @@ class Experiment:
         self._claim(folder, config)
         if "config" in options:
             summary = self._fit(find_config(Path(options.pop("config"))), options, folder)
-            tracker, options = str(folder / "fit/weights.safetensors"), {"bare": True}
+            tracker = str(folder / "fit/weights.safetensors")
+            options = {"bare": True, "precision": "fp32"}  # int8 would add noise to an ablation
         else:
             tracker = str(options.pop("tracker", DEFAULT))
         summary |= self._evaluate(tracker, options, folder / "results")

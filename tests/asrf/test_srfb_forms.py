@@ -3,12 +3,15 @@
 import numpy as np
 import pytest
 import torch
+import torch.nn.functional as F
 
 import followspot
+from asrf.addon_module import AddonModule
 from asrf.module import AsrfModule
 from asrf.network import AsrfNetwork
-from asrf.selection import mean_selection
+from asrf.selection import PERCENTS, mean_selection, selection_by_channel
 from followspot.networks.weights_file import describe, save_weights
+from followspot.tracking.target import Target
 
 MENDED = {"residual": True, "shared_selection": True, "wide_exemplar": True}
 
@@ -65,3 +68,30 @@ def test_opposite_choices_cancel_in_the_means_but_not_in_the_shift():
     figures = mean_selection(np.stack([channel, channel[::-1]], -1))
     assert figures["srfb/1x1_at_50"] == figures["srfb/1x1_at_200"] == 0.5
     assert figures["srfb/shift"] == 1
+
+
+def test_msrf_joins_a_baseline_as_correlations_of_its_averaged_features(search):
+    plain = AddonModule("siamfc", srfb=False, msrf=False).network.eval()
+    grown = AddonModule("siamfc", srfb=False, msrf=True).network.eval()
+    exemplar = middle(search, 127)
+    maps = grown(exemplar, search)
+    torch.testing.assert_close(maps[:, :1], plain(exemplar, search), atol=1e-4, rtol=1e-4)
+    means = plain.embed(exemplar).mean((2, 3), keepdim=True)
+    products = (means * F.avg_pool2d(plain.embed(search), 6, 1)).sum(1)
+    torch.testing.assert_close(maps[:, 3], 0.036 * products + plain.msrf.bias, atol=1e-4, rtol=1e-4)
+
+
+def test_only_the_last_convolutions_and_the_modules_go_on_learning():
+    network = AddonModule("siamfc").network
+    convolutions = [each for each in network.backbone if isinstance(each, torch.nn.Conv2d)]
+    assert [each.weight.requires_grad for each in convolutions] == [False] * 3 + [True] * 2
+    assert all(p.requires_grad for p in [*network.srfb.parameters(), *network.msrf.parameters()])
+
+
+def test_a_shared_selection_is_recorded_as_the_exemplar_makes_it(clip):
+    torch.manual_seed(0)
+    network = AsrfNetwork(shared_selection=True, wide_exemplar=True).eval()
+    exemplar = Target(*clip[0], network.geometry).exemplar(clip[0][0])
+    _, (expected,) = network.embed_exemplar(torch.from_numpy(exemplar)[None])
+    recorded = selection_by_channel(network, clip[:1])[:, PERCENTS.index(100)]
+    np.testing.assert_allclose(recorded, expected[:, 0].detach(), atol=1e-3)

@@ -15,8 +15,8 @@ SHORT_RUNS = {
     **{f"asrf/{name}": f"{PAIRS} {NO_VALIDATION}" for name in ("baseline", "srfb", "msrf")},
     "asrf/full": PAIRS,
     "asrf/small": f"{PAIRS} {NO_VALIDATION}",
-    "asrf/residual": f"{PAIRS} {NO_VALIDATION}",
-    "asrf/shipped": f"{PAIRS} {NO_VALIDATION} --model.initial_weights asrf",
+    "asrf/guided": f"{PAIRS} {OFFLINE}",
+    "asrf/addon": f"{PAIRS} --model.initial_weights siamfc --data.val_frames 2",
     "asrf/lite": f"{PAIRS} {OFFLINE}",
     **{
         f"asrf/lite-{name}": f"{PAIRS} {OFFLINE} {NO_VALIDATION}"
@@ -36,6 +36,7 @@ SHORT_RUNS = {
     "dfcnet/distil": f"{PAIRS} {OFFLINE}",
     "dfcnet/mdnet": f'{DOMAINS} {NO_VALIDATION} --data.sources [{{"format":"vot","path":"vot"}}]',
     "dfcnet/mdnet-shipped": f"{DOMAINS} --model.initial_weights mdnet",
+    "dfcnet/mdnet-features": f"{PAIRS} --model.initial_weights mdnet",
     "dfcnet/lite-features": PAIRS,
     "dfcnet/lite": f"{DOMAINS} --model.initial_weights dfcnet-lite --trainer.limit_val_batches 1",
 }

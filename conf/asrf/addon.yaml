@@ -1,0 +1,16 @@
+# The second stage of the shipped asrf weights; with both modules off, of the shipped siamfc.
+seed_everything: 1
+model:
+  class_path: asrf.addon_module.AddonModule
+  init_args:
+    initial_weights: runs/guided/weights.safetensors
+    srfb: true
+    msrf: true
+data:
+  extends: ../data/paper.yaml
+  init_args:
+    pairs_per_epoch: 16000
+    val_pairs: 1024
+trainer:
+  max_epochs: 1
+  precision: bf16-mixed
