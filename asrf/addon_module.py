@@ -3,15 +3,17 @@
 from pathlib import Path
 
 from lightning.pytorch.utilities.types import OptimizerLRScheduler
+from torch import Tensor
 
 from asrf.module import AsrfModule
+from asrf.srfb import SRFB
 from followspot.training.schedule import muon, with_warm_cosine
 
 BACKBONE_RATE = 0.3  # of the modules' learning rate
 
 
 class AddonModule(AsrfModule):
-    """conv4, conv5 and the modules learn. BatchNorm keeps its statistics.
+    """conv4, conv5 and the modules learn. BatchNorm over maps keeps its statistics.
 
     Args:
         initial_weights: A weights file, checkpoint or preset to go on from.
@@ -44,6 +46,12 @@ class AddonModule(AsrfModule):
             wide_exemplar=mended,
         )
         self.network.backbone.freeze(convolutions=3)
+
+    def on_train_batch_start(self, batch: dict[str, Tensor], index: int) -> None:
+        """The selectors need batch statistics: without them, all targets look alike to them."""
+        super().on_train_batch_start(batch, index)
+        if isinstance(self.network.srfb, SRFB):
+            self.network.srfb.selectors.train()
 
     def configure_optimizers(self) -> OptimizerLRScheduler:
         network = self.network

@@ -1,6 +1,5 @@
 """Training the paper's network on a small budget."""
 
-
 import torch
 import torch.nn.functional as F
 from lightning.pytorch.utilities.types import OptimizerLRScheduler

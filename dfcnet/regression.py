@@ -6,6 +6,8 @@ from torch import Tensor
 
 from followspot.boxes import Box
 
+GRADIENT_STEPS = 3
+
 
 def box_errors(boxes: np.ndarray, target: Box) -> np.ndarray:
     """(N, 4): the centre's offset over the size, and the log of the size's ratio."""
@@ -39,6 +41,39 @@ class Ridge:
 
     def __call__(self, features: Tensor) -> Tensor:
         return features @ self.weights + self.bias
+
+
+class OnlineRidge(Ridge):
+    """A Ridge to one value that goes on learning, from its first rows and the newest `room`."""
+
+    def __init__(
+        self, features: Tensor, values: Tensor, ridge: float, prior: Tensor | None, room: int
+    ) -> None:
+        super().__init__(features, values, ridge, prior)
+        self.ridge, self.prior = ridge, 0.0 if prior is None else prior.detach()[:, 0]
+        first = torch.cat([features, values], 1)
+        self.mean = first.mean(0)
+        self.rows = torch.cat([first - self.mean, first.new_zeros(room, first.shape[1])])
+        self.kept, self.room, self.added = len(first), room, 0
+
+    def learn(self, features: Tensor, values: Tensor) -> None:
+        """Adds rows, and takes a few steps of conjugate gradients towards the new solution."""
+        places = self.kept + torch.arange(self.added, self.added + len(values)) % self.room
+        self.rows[places] = torch.cat([features, values], 1) - self.mean
+        self.added += len(values)
+        rows = self.rows[: self.kept + self.added]
+        known, wanted, weights = rows[:, :-1], rows[:, -1], self.weights[:, 0]
+        residual = (wanted - known @ weights) @ known - self.ridge * (weights - self.prior)
+        direction = residual
+        for _ in range(GRADIENT_STEPS):
+            change = (known @ direction) @ known + self.ridge * direction
+            error = residual @ residual + 1e-12
+            length = error / (direction @ change + 1e-12)
+            weights = weights + length * direction
+            residual = residual - length * change
+            direction = residual + (residual @ residual) / error * direction
+        self.weights = weights[:, None]
+        self.bias = self.mean[-1] - self.mean[None, :-1] @ self.weights
 
 
 class BoxRegressor:

@@ -19,7 +19,7 @@ from followspot.tracking.tracker import Estimate, Tracker
 
 POSITIVES_A_FRAME, NEGATIVES_A_FRAME = 50, 200
 SHORT_TERM, LONG_TERM, LONG_UPDATE_EVERY = 30, 100, 10  # in frames that this tracker sees
-FIRST_POSITIVES, BEST = 500, 5
+FIRST_POSITIVES, REGRESSION_SAMPLES, BEST = 500, 1000, 5
 SHIFT, MAX_SHIFT, SHIFT_GROWTH = 0.6, 1.5, 1.1
 
 
@@ -103,10 +103,8 @@ class MdnetTracker(Tracker):
         self.fit_regressors()
         return self.score_gain * self.logits(self.features(np.array([box]))).item()
 
-    def fit_regressors(
-        self, sampler: sampling.Sampler = sampling.REGRESSION, count: int = 1000
-    ) -> None:
-        boxes = self.sample(sampler, count)
+    def fit_regressors(self) -> None:
+        boxes = self.sample(sampling.REGRESSION, REGRESSION_SAMPLES)
         self.regressor = BoxRegressor(self.features(boxes), boxes, self.target.box, self.ridge)
 
     def relocate(self, box: Box) -> None:

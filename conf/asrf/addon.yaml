@@ -1,5 +1,5 @@
 # The second stage of the shipped asrf weights; with both modules off, of the shipped siamfc.
-seed_everything: 1
+seed_everything: 10
 model:
   class_path: asrf.addon_module.AddonModule
   init_args:
@@ -9,8 +9,8 @@ model:
 data:
   extends: ../data/paper.yaml
   init_args:
-    pairs_per_epoch: 16000
-    val_pairs: 1024
+    pairs_per_epoch: 12000
+    val_pairs: 512
 trainer:
   max_epochs: 1
   precision: bf16-mixed

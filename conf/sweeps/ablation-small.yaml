@@ -11,6 +11,6 @@ command:
   - ${args_no_hyphens}
 parameters:
   config: {value: conf/asrf/addon.yaml}
-  seed_everything: {values: [0]}
+  seed_everything: {values: [10]}
   model.srfb: {values: [false, true]}
   model.msrf: {values: [false, true]}

@@ -1,5 +1,7 @@
 """The forms of SRFB that are not the paper's, and the record of what it selects."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 import torch
@@ -95,3 +97,12 @@ def test_a_shared_selection_is_recorded_as_the_exemplar_makes_it(clip):
     _, (expected,) = network.embed_exemplar(torch.from_numpy(exemplar)[None])
     recorded = selection_by_channel(network, clip[:1])[:, PERCENTS.index(100)]
     np.testing.assert_allclose(recorded, expected[:, 0].detach(), atol=1e-3)
+
+
+def test_only_the_selectors_take_batch_statistics():
+    module = AddonModule("siamfc")
+    module.trainer = SimpleNamespace(estimated_stepping_batches=100, global_step=0)
+    module.on_train_batch_start({}, 0)
+    kinds = torch.nn.BatchNorm1d, torch.nn.BatchNorm2d
+    learning = {(type(each), each.training) for each in module.modules() if type(each) in kinds}
+    assert learning == {(kinds[0], True), (kinds[1], False)}

@@ -107,3 +107,13 @@ def test_a_seed_decides_the_run_and_leaves_global_random_numbers_alone(clip):
     state = torch.get_rng_state()
     assert box(1) == box(1) != box(2)
     assert torch.equal(torch.get_rng_state(), state)
+
+
+def test_response_norm_is_left_out_only_where_the_weights_say_so():
+    torch.manual_seed(0)
+    published, plain = MdnetNetwork(), MdnetNetwork(response_norm=False)
+    plain.load_state_dict(published.state_dict())
+    crops = torch.randint(256, (2, 107, 107, 3), dtype=torch.uint8)
+    assert published.arguments == {}
+    assert not MdnetNetwork(**plain.arguments).response_norm
+    assert published.convolve(crops).mean() < 0.95 * plain.convolve(crops).mean()
