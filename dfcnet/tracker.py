@@ -21,6 +21,7 @@ POSITIVES_A_FRAME, NEGATIVES_A_FRAME = 50, 200
 SHORT_TERM, LONG_TERM, LONG_UPDATE_EVERY = 30, 100, 10  # in frames that this tracker sees
 FIRST_POSITIVES, REGRESSION_SAMPLES, BEST = 500, 1000, 5
 SHIFT, MAX_SHIFT, SHIFT_GROWTH = 0.6, 1.5, 1.1
+GPU_BATCH = 256
 
 
 @dataclass(eq=False, repr=False)
@@ -56,6 +57,7 @@ class MdnetTracker(Tracker):
     # Of one video, from `start` on.
     rng: np.random.Generator = field(init=False)
     target: Target = field(init=False)
+    reported: Box = field(init=False)  # the target's box after regression
     head: OnlineHead = field(init=False)
     regressor: BoxRegressor = field(init=False)
     positives: Memory = field(init=False)
@@ -78,7 +80,8 @@ class MdnetTracker(Tracker):
         self.area = Box(0, 0, *frame.shape[1::-1])
 
     def features(self, boxes: np.ndarray) -> Tensor:
-        padded = np.resize(boxes, (-(-len(boxes) // BATCH), BATCH, 4))
+        size = BATCH if self.device.type == "cpu" else min(len(boxes), GPU_BATCH)
+        padded = np.resize(boxes, (-(-len(boxes) // size), size, 4))
         parts = [self.engine.run("describe", box_crops(self.frame, batch))[0] for batch in padded]
         return torch.from_numpy(np.concatenate(parts)[: len(boxes)]).to(self.device)
 
@@ -88,6 +91,7 @@ class MdnetTracker(Tracker):
     def start(self, frame: np.ndarray, box: Box) -> float:
         self.rng = np.random.default_rng(self.seed)
         self.target = Target(frame, box, self.engine.geometry)
+        self.reported = box
         self.head = OnlineHead(self.pretrained, self.seed, self.mined, self.first_rate)
         self.shift = SHIFT
         self.frames = 0
@@ -104,11 +108,16 @@ class MdnetTracker(Tracker):
         return self.score_gain * self.logits(self.features(np.array([box]))).item()
 
     def fit_regressors(self) -> None:
+        """On the larger half of the samples, much as MDNet keeps those larger than the target."""
         boxes = self.sample(sampling.REGRESSION, REGRESSION_SAMPLES)
+        boxes = boxes[boxes[:, 2:].prod(1).argsort()[len(boxes) // 2 :]]
         self.regressor = BoxRegressor(self.features(boxes), boxes, self.target.box, self.ridge)
 
     def relocate(self, box: Box) -> None:
-        self.target.move(box.centre, box.size)
+        """The target moves as the reported box did, so that regression never enters the state."""
+        centre = self.target.centre + box.centre - self.reported.centre
+        self.target.move(centre, self.target.size * box.size / self.reported.size)
+        self.reported = box
 
     def logits(self, features: Tensor) -> Tensor:
         return self.head.logits(features)
@@ -119,7 +128,8 @@ class MdnetTracker(Tracker):
         features = self.features(boxes)
         logits, best = self.logits(features).topk(min(BEST, len(boxes)))
         boxes, features, logit = boxes[best.cpu().numpy()], features[best], logits.mean().item()
-        self.relocate(Box(*boxes.mean(0)))
+        mean = Box(*boxes.mean(0))
+        self.target.move(mean.centre, mean.size)
         if logit <= 0:
             return self.target.box, logit
         return Box(*self.regressor(features, boxes).mean(0).tolist()), logit
@@ -127,7 +137,7 @@ class MdnetTracker(Tracker):
     def step(self, frame: Image) -> Estimate:
         self.frames += 1
         self.look(frame)
-        box, logit = self.locate()
+        self.reported, logit = self.locate()
         if logit > 0:
             self.shift = SHIFT
             self.positives.add(self.features(self.sample(sampling.POSITIVES, POSITIVES_A_FRAME)))
@@ -138,4 +148,4 @@ class MdnetTracker(Tracker):
             self.shift = min(self.shift * SHIFT_GROWTH, MAX_SHIFT)
             newest = SHORT_TERM * POSITIVES_A_FRAME
             self.head.learn(self.positives, self.negatives, self.update_steps, newest)
-        return Estimate(box, sigmoid(logit), self.score_gain * logit, lost=logit <= 0)
+        return Estimate(self.reported, sigmoid(logit), self.score_gain * logit, lost=logit <= 0)

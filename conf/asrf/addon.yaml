@@ -9,7 +9,8 @@ model:
 data:
   extends: ../data/paper.yaml
   init_args:
-    pairs_per_epoch: 12000
+    pairs_per_epoch: 64000
+    batch_size: 32
     val_pairs: 512
 trainer:
   max_epochs: 1

@@ -3,11 +3,10 @@ class_path: datamodules.pairs.PairDataModule
 init_args:
   root: data
   sources:
-    - {format: got10k, path: got10k/train, weight: 26}
+    - {format: got10k, path: got10k/train, weight: 29}
     - {format: vot, path: vot, weight: 6}
     - {format: got10k, path: jhmdb, weight: 18}
     - {format: got10k, path: jhmdb-faces, weight: 9}
-    - {format: got10k, path: drones, weight: 3}
     - {format: coco, path: stills/instances.json, weight: 14}
     - {format: coco, path: photos/instances.json, weight: 10}
     - {format: coco, path: bodies/instances.json, weight: 6}
@@ -34,7 +33,5 @@ init_args:
     part: 0.1
     same_backdrop: 0.6
     disguise: 0.1
-  pairs_per_epoch: 8000
-  batch_size: 16
-  num_workers: 0
-  cache_megabytes: 4000
+  num_workers: 8
+  cache_megabytes: 16000

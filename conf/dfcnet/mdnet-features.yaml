@@ -8,8 +8,8 @@ data:
   extends: ../data/paper.yaml
   init_args:
     augmentation: {shift: 16, scale: 0.1, stretch: 0.15, rotation: 8, spin: 0.25}
-    pairs_per_epoch: 8000
-    batch_size: 8
+    pairs_per_epoch: 48000
+    batch_size: 16
 trainer:
   max_epochs: 1
   precision: bf16-mixed

@@ -1,4 +1,4 @@
-# MDNet as published, with py-MDNet's online settings.
+# MDNet as published, with py-MDNet's online settings but for a stronger ridge.
 class_path: dfcnet.tracker.MdnetTracker
 network: dfcnet.network.MdnetNetwork
 weights: mdnet.safetensors
@@ -12,5 +12,5 @@ init_args:
   update_rate: 1.0e-3
   update_steps: 15
   mined: 1024
-  ridge: 1000
+  ridge: 100000
   score_gain: 3

@@ -30,6 +30,7 @@ def add_shared_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--experiment", default="trials", help="the runs' group in W&B")
     add_settings(parser, "--baseline", "an option of the run that speed_up is relative to")
     parser.add_argument("--workers", type=positive, default=1, help="sequences at a time")
+    parser.add_argument("--device", default="cpu", help="to score on, such as cuda")
     parser.add_argument("--online", action="store_true", help="send the runs to W&B as they end")
     add_benchmark_options(parser)
 
@@ -61,6 +62,7 @@ def experiment(options: argparse.Namespace) -> "Experiment":
         dict(options.baseline),
         options.workers,
         options.online,
+        options.device,
     )
 
 

@@ -80,6 +80,7 @@ class Experiment:
     baseline: dict[str, Any]
     workers: int
     online: bool
+    device: str = "cpu"  # that trackers are scored on
 
     def trial(self, name: str, parameters: dict[str, Any]) -> Result:
         """With a `config`, the parameters are options of `fit`; otherwise of `load`."""
@@ -93,6 +94,8 @@ class Experiment:
             options = {"bare": True, "precision": "fp32"}  # int8 would add noise to an ablation
         else:
             tracker = str(options.pop("tracker", DEFAULT))
+        if self.device != "cpu":
+            options["device"] = self.device
         summary |= self._evaluate(tracker, options, folder / "results")
         if self.baseline:
             plain = storable(options | self.baseline)

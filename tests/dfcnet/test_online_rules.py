@@ -8,6 +8,7 @@ import torch
 
 from dfcnet.head import Head
 from dfcnet.tracker import MdnetTracker
+from followspot.boxes import Box
 from followspot.presets.preset import Preset
 from followspot.tracking.crops import CropGeometry
 
@@ -57,3 +58,18 @@ def test_regression_changes_the_reported_box_of_a_success_and_never_the_state(tr
     tracker.regressor = lambda features, boxes: boxes + np.array([7, 0, 0, 0])
     assert step(tracker, clip, 1.0).box.x == pytest.approx(tracker.target.box.x + 7)
     assert step(tracker, clip, -1.0).box == tracker.target.box
+
+
+def test_flow_moves_the_state_as_it_moves_the_reported_box(tracker, clip):
+    tracker.regressor = lambda features, boxes: boxes * np.array([1, 1, 1.5, 1])
+    reported, state = step(tracker, clip, 1.0).box, tracker.target.box
+    for shift, growth in ((2, 1.1), (5, 1.2)):
+        tracker.relocate(Box.around(reported.centre + shift, reported.size * growth))
+    assert tracker.target.box == pytest.approx(Box.around(state.centre + 5, state.size * 1.2))
+
+
+def test_regression_learns_from_boxes_that_are_larger_than_the_target(tracker):
+    seen, features = [], tracker.features
+    tracker.features = lambda boxes: seen.append(boxes) or features(boxes)
+    tracker.fit_regressors()
+    assert seen[0][:, 2:].prod(1).min() > 0.95 * tracker.target.size.prod()
