@@ -1,4 +1,6 @@
-PYTHON ?= python3
+# ONNX Runtime has no build for a newer Python yet.
+PYTHON_VERSION := $(shell cat .python-version)
+PYTHON ?= python$(PYTHON_VERSION)
 BIN := .venv/bin
 PIP_INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt
 
@@ -30,8 +32,8 @@ lint: install-all
 # Pins what pyproject.toml has gained, for every platform and Python, and keeps the other pins.
 constraints: $(BIN)/pip
 	$(BIN)/pip install --quiet uv
-	$(BIN)/uv pip compile --quiet pyproject.toml --all-extras --universal --python-version 3.11 \
-		--no-header --no-annotate --output-file constraints.txt $(UPGRADE)
+	$(BIN)/uv pip compile --quiet pyproject.toml --all-extras --universal \
+		--python-version $(PYTHON_VERSION) --no-header --no-annotate --output-file constraints.txt $(UPGRADE)
 
 # Pins the newest versions that pyproject.toml allows, and tests them.
 renew:
@@ -39,7 +41,8 @@ renew:
 	$(MAKE) lint test
 
 $(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "followspot needs Python 3.11 or newer: make PYTHON=python3.11")'
+	@$(PYTHON) --version 2>&1 | grep -qF 'Python $(PYTHON_VERSION).' || { \
+		echo 'followspot needs Python $(PYTHON_VERSION): install it, or name it with make PYTHON=PATH' >&2; exit 1; }
 	$(PYTHON) -m venv .venv
 
 .venv/.small: pyproject.toml constraints.txt | $(BIN)/pip
