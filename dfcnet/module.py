@@ -115,7 +115,8 @@ class LiteModule(MultiDomainModule):
     def __init__(self, initial_weights: Path, learning_rate: float = 5e-4) -> None:
         arguments = stored_arguments(initial_weights)
         super().__init__(DfcnetLiteNetwork(**arguments), learning_rate, initial_weights)
-        self.network.backbone.requires_grad_(False).eval()
+        self.network.requires_grad_(False).head.requires_grad_(True)
+        self.network.backbone.eval()
 
     def training_step(self, batch: dict[str, Any], index: int) -> Tensor:
         wanted = (PRETRAINING_POSITIVES, POSITIVE_BATCH), (AROUND, 512)
