@@ -1,6 +1,7 @@
 """What the pair and domain data modules share: a weighted mix of datasets, split by video."""
 
 import signal
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,9 @@ from followspot.datasets.sequence import Sequence
 from followspot.errors import InputError
 from followspot.tracking.crops import CropGeometry
 from followspot.training.data import VideoDataModule
+
+# Forked workers share the datasets' index and torch. Python's default would load both in each.
+START_METHOD = "fork" if sys.platform == "linux" else None
 
 
 class MixedDataModule(VideoDataModule):
@@ -108,6 +112,7 @@ class MixedDataModule(VideoDataModule):
             drop_last=batch_size is not None,
             num_workers=self.num_workers,
             persistent_workers=self.num_workers > 0,
+            multiprocessing_context=START_METHOD if self.num_workers else None,
             worker_init_fn=_start_worker,
             pin_memory=trainer.strategy.root_device.type == "cuda",
         )

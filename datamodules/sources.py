@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, NamedTuple, Protocol, TypeVar
+from typing import Literal, NamedTuple, Protocol
 
 import numpy as np
 
@@ -15,7 +15,6 @@ from followspot.datasets.layouts import read_benchmark
 from followspot.datasets.sequence import Sequence
 from followspot.datasets.vot import is_otb_copy, read_vot
 
-T = TypeVar("T")
 VIDEO_READERS: dict[str, Callable[[Path], list[Sequence]]] = {
     "ilsvrc": read_ilsvrc,
     "got10k": lambda root: read_got10k(root).sequences,
@@ -62,7 +61,7 @@ class Source(Protocol):
         """Two sightings, and a third that is next to the second."""
 
 
-def pick(rng: np.random.Generator, items: list[T]) -> T:
+def pick[T](rng: np.random.Generator, items: list[T]) -> T:
     return items[rng.integers(len(items))]
 
 

@@ -86,7 +86,9 @@ class MdnetModule(MultiDomainModule):
         head_only: bool = False,
     ) -> None:
         network = MdnetNetwork(**stored_arguments(initial_weights))
-        super().__init__(network.to(memory_format=torch.channels_last), learning_rate, initial_weights)
+        super().__init__(
+            network.to(memory_format=torch.channels_last), learning_rate, initial_weights
+        )
         if pretrained and not initial_weights:
             self.borrow_layers(Path("mdnet"), ("conv",), self.network)
         if head_only:

@@ -71,8 +71,9 @@ class MdnetNetwork(Network):
         """
         centres, reach = boxes[..., :2] + boxes[..., 2:] / 2, GROWTH * boxes[..., 2:] / 2
         corners = torch.from_numpy(np.dstack([centres - reach, centres + reach])).float()
-        pixels = views.permute(0, 3, 1, 2).float() - 128
-        crops = roi_align(pixels, list(corners.to(views.device)), CROP_SIZE, 1, 1, aligned=True)
+        # With a grey border, as roi_align repeats the outermost pixels once.
+        pixels = F.pad(views.permute(0, 3, 1, 2).float() - 128, (1, 1, 1, 1))
+        crops = roi_align(pixels, list(corners.to(views.device) + 1), CROP_SIZE, 1, 1, aligned=True)
         (features,) = self.describe(crops.permute(0, 2, 3, 1).contiguous() + 128)
         return features.unflatten(0, boxes.shape[:2])
 

@@ -46,7 +46,9 @@ class RidgeModule(TrackerModule):
         """What the weights of the maps to errors and to overlaps shrink towards."""
         return None, None
 
-    def added_loss(self, batch: dict[str, Tensor], known: Samples, later: Samples) -> Tensor | float:
+    def added_loss(
+        self, batch: dict[str, Tensor], known: Samples, later: Samples
+    ) -> Tensor | float:
         return 0.0
 
     def samples(self, views: Tensor, targets: list[Box], rng: np.random.Generator) -> Samples:
@@ -66,7 +68,7 @@ class RidgeModule(TrackerModule):
     def overlap_losses(
         self, known: Samples, later: Samples, present: Tensor, prior: Tensor | None = None
     ) -> tuple[Tensor, Tensor]:
-        """The error of the predicted overlaps, and how badly they rank near boxes above far ones."""
+        """The error of the predicted overlaps, and of their ranking of near above far boxes."""
         with torch.autocast(self.device.type, enabled=False):
             ridge = Ridge(known.features, known.overlaps, self.near + self.far, prior)
             scores = ridge(later.features)
@@ -162,7 +164,11 @@ class MdnetTransferModule(RidgeModule):
     near, far = 32, 48
 
     def __init__(
-        self, initial_weights: Path, learning_rate: float = 3e-3, guidance: float = 0, head_weight: float = 1
+        self,
+        initial_weights: Path,
+        learning_rate: float = 3e-3,
+        guidance: float = 0,
+        head_weight: float = 1,
     ) -> None:
         super().__init__(MdnetNetwork(**stored_arguments(initial_weights)), initial_weights)
         self.geometry = CropGeometry(256, 256, self.geometry.context_size)
@@ -191,7 +197,9 @@ class MdnetTransferModule(RidgeModule):
         loss = self.head_weight * (ERROR_WEIGHT * error + rank_loss) + SIZE_WEIGHT * sizes
         if self.guidance:
             maps = self.network.convolve(batch["search"]).float()
-            self.log("train/teacher_loss", guidance := self.teacher(batch["search"], maps / rms(maps)))
+            self.log(
+                "train/teacher_loss", guidance := self.teacher(batch["search"], maps / rms(maps))
+            )
             loss = loss + self.guidance * guidance
         return loss
 

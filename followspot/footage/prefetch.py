@@ -3,13 +3,9 @@
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
-
-S = TypeVar("S")
-T = TypeVar("T")
 
 
-def prefetch(items: Iterable[T], depth: int = 3) -> Generator[T, None, None]:
+def prefetch[T](items: Iterable[T], depth: int = 3) -> Generator[T, None, None]:
     """The same items, and the same error, made up to `depth` ahead of their use."""
     source = iter(items)
     item = next(source, None)  # it can take long to reach, and here Ctrl-C stops that
@@ -21,7 +17,9 @@ def prefetch(items: Iterable[T], depth: int = 3) -> Generator[T, None, None]:
             pending.append(thread.submit(next, source, None))
 
 
-def map_ahead(make: Callable[[S], T], items: Iterable[S], threads: int) -> Generator[T, None, None]:
+def map_ahead[S, T](
+    make: Callable[[S], T], items: Iterable[S], threads: int
+) -> Generator[T, None, None]:
     """As `map`, but side by side, and only a few results ahead of their use."""
     pending: deque[Future[T]] = deque()
     with ThreadPoolExecutor(threads) as pool:

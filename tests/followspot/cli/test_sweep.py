@@ -75,6 +75,11 @@ def test_the_threshold_sweep_runs_resumes_and_agrees_with_a_trial(cli, data_root
     assert f"success_auc: {float(never['success_auc']):.4g}" in printed
 
 
+def test_trials_are_scored_on_the_device_asked_for(cli, data_root):
+    sweep = ["sweep", "conf/sweeps/threshold.yaml", "--root", data_root / "vot", "--only", "bag"]
+    assert "'cuda:99' is not usable" in cli.fails(*sweep, "--device", "cuda:99")
+
+
 def test_an_ablation_trains_evaluates_and_does_not_train_again(
     cli, data_root, monkeypatch, tmp_path
 ):
