@@ -6,7 +6,6 @@ import numpy as np
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
-from torchvision.ops import roi_align
 
 from dfcnet.head import Head
 from followspot.networks.base import Graph, Network
@@ -65,16 +64,9 @@ class MdnetNetwork(Network):
         return (self.convolve(crops).flatten(1),)
 
     def forward(self, views: Tensor, boxes: np.ndarray) -> Tensor:
-        """(V, H, W, 3) images and (V, N, 4) boxes to (V, N, 4608) features.
-
-        The crops are those of `box_crops`, but made on the views' device.
-        """
-        centres, reach = boxes[..., :2] + boxes[..., 2:] / 2, GROWTH * boxes[..., 2:] / 2
-        corners = torch.from_numpy(np.dstack([centres - reach, centres + reach])).float()
-        # With a grey border, as roi_align repeats the outermost pixels once.
-        pixels = F.pad(views.permute(0, 3, 1, 2).float() - 128, (1, 1, 1, 1))
-        crops = roi_align(pixels, list(corners.to(views.device) + 1), CROP_SIZE, 1, 1, aligned=True)
-        (features,) = self.describe(crops.permute(0, 2, 3, 1).contiguous() + 128)
+        """(V, H, W, 3) images and (V, N, 4) boxes to (V, N, 4608) features."""
+        crops = np.concatenate(list(map(box_crops, views.cpu().numpy(), boxes)))
+        (features,) = self.describe(torch.from_numpy(crops).to(views.device))
         return features.unflatten(0, boxes.shape[:2])
 
     def graphs(self) -> dict[str, Graph]:

@@ -6,11 +6,11 @@ model:
     initial_weights: runs/guided/weights.safetensors
     srfb: true
     msrf: true
+    search_size: 191
 data:
   extends: ../data/paper.yaml
   init_args:
-    pairs_per_epoch: 64000
-    batch_size: 32
+    pairs_per_epoch: 3200
     val_pairs: 512
 trainer:
   max_epochs: 1

@@ -2,12 +2,10 @@
 seed_everything: 0
 model:
   class_path: asrf.guided_module.GuidedModule
-data:
-  extends: ../data/paper.yaml
   init_args:
-    pairs_per_epoch: 256000
-    batch_size: 64
+    search_size: 191
+data: ../data/paper.yaml
 trainer:
-  max_epochs: 1
+  max_epochs: 4
   limit_val_batches: 0
   precision: bf16-mixed

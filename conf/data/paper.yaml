@@ -1,4 +1,4 @@
-# The pairs of the shipped siamfc, asrf and mdnet weights. docs/model-card.md lists the data.
+# The pairs of the shipped siamfc and asrf weights. docs/model-card.md lists the data.
 class_path: datamodules.pairs.PairDataModule
 init_args:
   root: data
@@ -33,5 +33,7 @@ init_args:
     part: 0.1
     same_backdrop: 0.6
     disguise: 0.1
-  num_workers: 8
-  cache_megabytes: 16000
+  pairs_per_epoch: 4000
+  batch_size: 16
+  num_workers: 0
+  cache_megabytes: 4000

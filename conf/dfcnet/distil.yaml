@@ -1,4 +1,4 @@
-# The first stage of the shipped mdnet weights: conv1-3 learn from an ImageNet ResNet.
+# The first stage of MDNet on the model card's data: conv1-3 learn from an ImageNet ResNet.
 seed_everything: 0
 model:
   class_path: dfcnet.distillation.DistillationModule
@@ -15,10 +15,9 @@ data:
       - {format: coco, path: photos/instances.json, weight: 5}
     validation: {format: got10k, path: got10k/val}
     augmentation: {shift: 40, scale: 0.3, stretch: 0.3, flip: 0.5, colour: 0.5, blur: 0.2, grey: 0.1, backdrop: 1, region: 0.4}
-    pairs_per_epoch: 256000
-    batch_size: 64
-    num_workers: 8
-    cache_megabytes: 16000
+    pairs_per_epoch: 64000
+    batch_size: 32
+    num_workers: 0
 trainer:
   max_epochs: 1
   precision: bf16-mixed

@@ -62,14 +62,6 @@ def test_int8_features_are_close_to_pytorchs(clip):
     )
 
 
-def test_training_crops_boxes_as_tracking_does(clip):
-    frame, box = clip[0]
-    boxes, network = np.array([box, box._replace(x=-10.5, w=70)]), MdnetNetwork(False)
-    (tracked,) = network.describe(torch.from_numpy(box_crops(frame, boxes)))
-    trained = network(torch.from_numpy(frame[None]), boxes[None])[0]
-    assert ((trained - tracked).norm(dim=1) < 0.01 * tracked.norm(dim=1)).all()
-
-
 def test_pooling_is_roi_align():
     cells, boxes = torch.randn(20, 20, 3), np.random.default_rng(0).uniform(20, 60, (9, 4))
     centres, halves = boxes[:, :2] + boxes[:, 2:] / 2 + 3.5, boxes[:, 2:] * lite_network.GROWTH / 2
