@@ -103,7 +103,8 @@ class BoxHeadTracker(Surveyor):
 
     def merits(self, survey: Survey) -> np.ndarray:
         target = self.target
-        reshaping = np.abs(np.log(survey.boxes[2:] / target.size[:, None]))
+        growth = survey.boxes[2:] / target.size[:, None]
+        reshaping = np.abs(np.log(growth))
         shifts = (survey.boxes[:2] - target.centre[:, None]) * (
             target.zoom / self.engine.geometry.context_size
         )
@@ -121,6 +122,8 @@ class BoxHeadTracker(Surveyor):
     def _vote(self, survey: Survey, cell: int) -> np.ndarray:
         """Cells that propose nearly the same box vote on it."""
         boxes = survey.boxes
-        agree = (np.abs(boxes - boxes[:, cell, None]) < boxes[[2, 3, 2, 3], cell, None] / 4).all(0)
+        chosen = boxes[:, cell, None]
+        gaps, tolerance = boxes - chosen, chosen[[2, 3, 2, 3]] / 4
+        agree = (np.abs(gaps) < tolerance).all(0)
         votes = survey.scores[agree] ** 2 + 1e-20
         return boxes[:, agree] @ votes / votes.sum()

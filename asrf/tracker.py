@@ -52,7 +52,7 @@ class AsrfTracker(Tracker):
         # Subtracted, not multiplied: a factor below 1 would reward a negative peak.
         peaks = np.array([response.max() for response in maps])
         best = np.argmax(peaks - (self.scales != 1) * (1 - self.scale_penalty) * np.abs(peaks))
-        response = maps[best] - maps[best].min()
+        response: np.ndarray = maps[best] - maps[best].min()
         response *= (1 - self.window_influence) / (response.sum() + 1e-12)
         response += self.window_influence * self.window
         row, column = divmod(int(response.argmax()), side)

@@ -42,7 +42,7 @@ def random_pose(
 ) -> Pose:
     """The target in the middle of a crop, at about the scale that a tracker would give it."""
     scale, stretch, shear, turn = np.clip(rng.normal(size=4), -2, 2) * strength
-    angle = np.radians(turn * vary.rotation * (4 if rng.random() < vary.spin else 1))
+    angle: float = np.radians(turn * vary.rotation * (4 if rng.random() < vary.spin else 1))
     if strength == 1 and happens(vary.roll, rng):
         angle = rng.uniform(-np.pi, np.pi)
     shape = linear_map(1, angle, stretch * vary.stretch, shear * vary.stretch / 2, mirror)

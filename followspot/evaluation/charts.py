@@ -41,7 +41,8 @@ class Chart:
     lines: list[Line] = field(default_factory=list)
 
     def x(self, value: float | np.ndarray) -> np.ndarray:
-        return np.round(LEFT + value / self.x_limit * (self.width - LEFT - RIGHT), 1)
+        share = np.asarray(value / self.x_limit)
+        return np.round(LEFT + share * (self.width - LEFT - RIGHT), 1)
 
     def y(self, value: float | np.ndarray) -> np.ndarray:
         return np.round(TOP + (1 - value) * (self.height - TOP - BOTTOM), 1)

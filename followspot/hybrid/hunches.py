@@ -16,7 +16,7 @@ def squared_differences(image: np.ndarray, template: np.ndarray) -> np.ndarray:
     """`cv2.matchTemplate`'s TM_SQDIFF, less a constant. For so small a template, it is faster."""
     side, planes = len(template), cv2.split(image.astype(np.float32))
     squares = planes[0] * planes[0] + planes[1] * planes[1] + planes[2] * planes[2]
-    errors = cv2.boxFilter(squares, -1, (side, side), anchor=(0, 0), normalize=False)
+    errors: np.ndarray = cv2.boxFilter(squares, -1, (side, side), anchor=(0, 0), normalize=False)
     for plane, kernel in zip(planes, cv2.split(np.float32(-2) * template), strict=True):
         errors += cv2.filter2D(plane, -1, kernel, anchor=(0, 0))
     return errors[: 1 - side, : 1 - side].copy()

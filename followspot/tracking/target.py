@@ -56,7 +56,7 @@ class Target:
             max(int(edge * zoom), 0) for edge in (1 - x, 1 - y, width - 1 - x, height - 1 - y)
         )
         inside = view[top + 1 : bottom, left + 1 : right]
-        return inside.size > 0 and cv2.meanStdDev(inside)[1].max() < 0.5
+        return inside.size > 0 and float(cv2.meanStdDev(inside)[1].max()) < 0.5
 
     def move(self, centre: np.ndarray, size: np.ndarray) -> None:
         self.centre = np.minimum(np.maximum(centre, 0), self.frame_size)
