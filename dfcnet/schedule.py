@@ -26,6 +26,8 @@ class KeyframeTracker(Tracker):
         adaptive_ratio: AR, the share of their change of scale that the box takes.
         flow: "dis", "lk" (Lucas-Kanade), "raft" or "flownet2".
         flow_size: The side of the patch that flow is computed on.
+        flow_margin: How many of the box's mean sides the patch adds to it. Flow cannot follow a
+            move out of the patch.
         flow_weights: A file for raft or flownet2, in place of their publishers' download.
         min_similarity: Not in the paper. If set, flow that moves the box onto content less
             correlated than this forces a keyframe, and other flow centres a keyframe's search.
@@ -50,11 +52,14 @@ class KeyframeTracker(Tracker):
         flow_weights: str | None = None,
         flow_device: str = "cpu",
         min_similarity: Annotated[float, Range(-1, 1)] | None = None,
+        flow_margin: Annotated[float, Range(0, 15)] = 1,
     ) -> None:
         self.tracker, self.seed, self.min_similarity = tracker, tracker.seed, min_similarity
         self.keyframe_interval, self.score_threshold = keyframe_interval, score_threshold
         method = make_flow(flow, flow_size, flow_weights, flow_device)
-        self.propagator = Propagator(method, flow_size, points, keep_ratio, adaptive_ratio)
+        self.propagator = Propagator(
+            method, flow_size, points, keep_ratio, adaptive_ratio, flow_margin
+        )
 
     def start(self, frame: np.ndarray, box: Box) -> float:
         self.tracker.seed = self.seed

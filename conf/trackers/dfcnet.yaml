@@ -8,3 +8,5 @@ init_args:
   keep_ratio: 0.9
   adaptive_ratio: 0.4
   flow: dis
+  flow_size: 256
+  flow_margin: 3

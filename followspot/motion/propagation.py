@@ -18,7 +18,7 @@ MOST_OFFSET, MOST_GROWTH = 0.08, 0.1
 
 
 class View(NamedTuple):
-    """A square patch of a frame, stretched so that a box takes about half of each side."""
+    """A square patch of a frame: a box and a margin around it, stretched."""
 
     patch: Patch
     origin: Box  # the box that it is centred on and scaled for
@@ -45,12 +45,20 @@ class Propagator:
 
     The `keep_ratio` of them nearest to the median motion are kept. Their mean motion moves the
     box, and `adaptive_ratio` of the change in their spread resizes it. Points are complex numbers.
+    The patch covers the box and `margin` mean sides more, half of that on each side.
     """
 
     def __init__(
-        self, flow: Flow, size: int, points: int, keep_ratio: float, adaptive_ratio: float
+        self,
+        flow: Flow,
+        size: int,
+        points: int,
+        keep_ratio: float,
+        adaptive_ratio: float,
+        margin: float = 1,
     ) -> None:
         self.flow, self.size, self.adaptive_ratio = flow, size, adaptive_ratio
+        self.margin = margin
         self.kept = max(2, round(keep_ratio * points))
         side = math.ceil(math.sqrt(points))
         steps = (np.arange(side, dtype=np.float32) + 0.5) / side - 0.5
@@ -70,7 +78,7 @@ class Propagator:
         self.box, self.before, self.after = box, view, None
 
     def _view(self, frame: Image, box: Box) -> View:
-        margin = (box.w + box.h) / 2
+        margin = self.margin * (box.w + box.h) / 2
         zoom_x, zoom_y = self.size / (box.w + margin), self.size / (box.h + margin)
         pixels = crop(frame, box.centre, np.array([[zoom_x, 0], [0, zoom_y]]), self.size, FILL)
         return View(Patch.of(pixels), box, zoom_x, zoom_y)

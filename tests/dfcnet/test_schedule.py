@@ -86,6 +86,15 @@ def test_flow_carries_a_box_with_the_picture(clip, flow, points):
     assert moved == pytest.approx((box.x + 5, box.y - 3, box.w, box.h), abs=0.5)
 
 
+def test_dfcnets_flow_follows_a_jump_of_half_the_box(clip):
+    frame, box = clip[0]
+    tracker = followspot.load("dfcnet", score_threshold=-np.inf, **QUICK_MDNET)
+    jump = round((box.w + box.h) / 4)
+    moved = follow(tracker, [frame, np.roll(frame, jump, 1)], box)[1]
+    assert not moved.keyframe
+    assert moved.box == pytest.approx(box._replace(x=box.x + jump), abs=2)
+
+
 @pytest.mark.parametrize(("keep_ratio", "moved"), [(0.9, 0), (1, 5)])
 def test_outliers_are_dropped(clip, keep_ratio, moved):
     field = np.zeros((100, 100, 2), np.float32)
