@@ -59,4 +59,5 @@ def mean_selection(weights: np.ndarray) -> dict[str, float]:
         for field, row in zip(FIELDS, weights.mean(2).tolist(), strict=True)
         for percent, weight in zip(PERCENTS, row, strict=True)
     }
-    return means | {"srfb/shift": float(np.abs(weights[:, -1] - weights[:, 0]).sum(0).mean() / 2)}
+    changes = np.abs(weights[:, -1] - weights[:, 0])
+    return means | {"srfb/shift": float(changes.sum(0).mean()) / 2}

@@ -111,7 +111,8 @@ def _draw_mask(mask: Path | list[np.ndarray], size: np.ndarray, reduction: int) 
     if isinstance(mask, Path):
         binary = cv2.threshold(read_image(mask, cv2.IMREAD_GRAYSCALE), 0, 255, cv2.THRESH_BINARY)
         return cv2.resize(binary[1], size.tolist(), interpolation=cv2.INTER_AREA)
-    polygons = [np.round(part / reduction - 0.5).astype(np.int32) for part in mask]
+    scaled = [part / reduction - 0.5 for part in mask]
+    polygons = [part.round().astype(np.int32) for part in scaled]
     return cv2.fillPoly(np.zeros(size[::-1], np.uint8), polygons, (255,))
 
 

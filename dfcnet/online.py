@@ -6,6 +6,7 @@ import torch
 from torch import Tensor
 
 from dfcnet.head import GRADIENT_CLIP, NEGATIVE_BATCH, POSITIVE_BATCH, Head, batch_loss, sgd
+from followspot.engine.pytorch import cpu_has_bf16
 
 
 class Memory:
@@ -51,7 +52,7 @@ class OnlineHead:
 
     def _hardest(self, negatives: Tensor) -> Tensor:
         """Ranking them is most of an update's work, and needs little precision."""
-        with torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported()):
+        with torch.autocast("cpu", enabled=cpu_has_bf16()):
             return negatives[self.logits(negatives).topk(NEGATIVE_BATCH).indices]
 
     @torch.enable_grad()

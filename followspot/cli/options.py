@@ -48,8 +48,12 @@ def add_tracker_choice(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--tracker", default=DEFAULT, help=TRACKER_FORMS)
 
 
+def add_device(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--device", default="cpu", help="to track on: cpu (default), cuda, cuda:1")
+
+
 def add_tracker_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--device", default="cpu", help="cpu (the default), cuda, cuda:1, ...")
+    add_device(parser)
     parser.add_argument("--threads", type=int, help="CPU threads for the network")
     add_settings(parser, "--set", "an option of followspot.load, such as size_rate=0.3 or seed=1")
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from followspot.cli.benchmark_options import add_benchmark_options, open_benchmark
-from followspot.cli.options import add_settings, positive, setting
+from followspot.cli.options import add_device, add_settings, positive, setting
 
 if TYPE_CHECKING:
     from followspot.sweeps.trial import Experiment
@@ -30,7 +30,7 @@ def add_shared_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--experiment", default="trials", help="the runs' group in W&B")
     add_settings(parser, "--baseline", "an option of the run that speed_up is relative to")
     parser.add_argument("--workers", type=positive, default=1, help="sequences at a time")
-    parser.add_argument("--device", default="cpu", help="to score on, such as cuda")
+    add_device(parser)
     parser.add_argument("--online", action="store_true", help="send the runs to W&B as they end")
     add_benchmark_options(parser)
 

@@ -28,7 +28,8 @@ def read_ilsvrc(root: Path) -> list[Sequence]:
         video, track_id, first = track[0, :3].tolist()
         numbers = range(first, int(track[-1, 2]) + 1)
         boxes = np.full((len(numbers), 4), np.nan, np.float32)
-        boxes[track[:, 2] - first] = np.hstack([track[:, 3:5], track[:, 5:] - track[:, 3:5]])
+        places, corners, sizes = track[:, 2] - first, track[:, 3:5], track[:, 5:] - track[:, 3:5]
+        boxes[places] = np.hstack([corners, sizes])
         folder = root / "Data/VID/train" / videos[video].relative_to(annotations)
         frames = NumberedFrames(folder, "{:06d}.JPEG", numbers)
         sequences.append(Sequence(f"{folder.name}.{track_id}", folder.name, frames, boxes))

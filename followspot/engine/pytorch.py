@@ -14,6 +14,11 @@ def checked_device(name: str) -> torch.device:
         raise InputError(f"device {name!r} is not usable: {str(error).splitlines()[0]}") from None
 
 
+def cpu_has_bf16() -> bool:
+    """A CPU without bf16 instructions emulates them, which is far slower than fp32."""
+    return torch.cpu._is_avx512_bf16_supported()
+
+
 class TorchEngine:
     def __init__(self, network: Network) -> None:
         self.network, self.geometry = network, network.geometry

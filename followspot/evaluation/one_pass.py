@@ -36,9 +36,11 @@ def _tally_run(run: Run, sequence: Sequence) -> Tally:
     if matlab_rules:
         has_box = np.isfinite(boxes).all(1) & (boxes[:, 2:] > 0).all(1)
         boxes[first] = truth[first]
-        boxes = boxes[np.maximum.accumulate(np.where(has_box, np.arange(len(boxes)), first))]
+        own_rows = np.where(has_box, np.arange(len(boxes)), first)
+        boxes = boxes[np.maximum.accumulate(own_rows)]
     overlaps = frame_overlaps(replace(run, boxes=boxes), sequence)
-    offsets = boxes[:, :2] - truth[:, :2] + (boxes[:, 2:] - truth[:, 2:]) / 2
+    differences = boxes - truth
+    offsets = differences[:, :2] + differences[:, 2:] / 2
     overlaps[first], offsets[first] = 1, 0
     with np.errstate(divide="ignore", invalid="ignore"):
         errors = np.hypot(*offsets.T), np.hypot(*(offsets / truth[:, 2:]).T)

@@ -39,7 +39,9 @@ def _pixels(regions: Run | Sequence, frames: slice) -> np.ndarray:
 def _got10k_clip(boxes: np.ndarray, size: tuple[int, int]) -> np.ndarray:
     """Its toolkit moves a box's corner into the image, and only then cuts the far sides."""
     corner = np.clip(boxes[:, :2], 0, size)
-    return np.hstack([corner, np.clip(boxes[:, 2:], 0, size - corner)])
+    room = size - corner
+    sides = np.clip(boxes[:, 2:], 0, room)
+    return np.hstack([corner, sides])
 
 
 def polygon_overlap(

@@ -100,7 +100,8 @@ class ResultFolder:
             raise InputError(
                 f"{path} has {len(values)} rows, but {sequence.name} has {length} frames"
             )
-        status = np.where(counts == 1, np.nan_to_num(values[:, 0]), TRACKED).astype(int)
+        codes = np.nan_to_num(values[:, 0])
+        status = np.where(counts == 1, codes, TRACKED).astype(int)
         if self.protocol == "ope" and FAILURE in status:
             raise InputError(f"{path} has VOT's restarts: score it with --protocol vot")
         if self.protocol != "ope" and START not in status:

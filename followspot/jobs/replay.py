@@ -82,8 +82,10 @@ def fitted(tracks: Tracks, footage: Footage, size: Size, fps: float | None) -> T
 def _check_clock(stated: np.ndarray, true: np.ndarray, rate: float) -> None:
     """By medians, as a few rows may have been copied by hand, and all of them rounded."""
     usable = (stated > 0) & (true > 0)
-    if usable.any() and np.median(np.abs(stated - true)[usable]) > 0.05:
-        ratio = float(np.median(true[usable] / stated[usable]))
+    stated, true = stated[usable], true[usable]
+    errors = np.abs(stated - true)
+    if usable.any() and np.median(errors) > 0.05:
+        ratio = float(np.median(true / stated))
         if abs(ratio - 1) > 0.02:
             raise InputError(
                 f"the boxes' times are not this video's: if they are of this one, "

@@ -13,6 +13,8 @@ from torch import Tensor
 from torch.optim import Optimizer
 from torch.optim.lr_scheduler import LambdaLR
 
+from followspot.engine.pytorch import cpu_has_bf16
+
 WARMUP = 0.02
 
 
@@ -28,7 +30,7 @@ class PortableMuon(Muon):
     """timm's works in bf16, with no option, which takes 50 times as long on a CPU that lacks it."""
 
     def step(self, closure: Callable[[], Any] | None = None) -> Any:
-        if not self.param_groups[0]["params"][0].is_cpu or torch.cpu._is_avx512_bf16_supported():
+        if not self.param_groups[0]["params"][0].is_cpu or cpu_has_bf16():
             return super().step(closure)
         in_fp32 = partial(zeropower_via_newtonschulz, dtype=torch.float32)
         with patch("timm.optim.muon.zeropower_via_newtonschulz", in_fp32):
