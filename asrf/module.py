@@ -70,6 +70,8 @@ class AsrfModule(SiameseModule):
         losses = balanced_logistic_loss(logits, positive)
         loss = losses.mean()  # equation 15
         self.log_branches(losses)
+        fused = logits.detach().mean(1, keepdim=True)  # comparable with and without MSRF
+        self.log_parts({"fused_loss": balanced_logistic_loss(fused, positive)[0]})
         self.log_step(loss, batch["search"], logits.mean(1))
         return loss
 
