@@ -59,5 +59,6 @@ def mean_selection(weights: np.ndarray) -> dict[str, float]:
         for field, row in zip(FIELDS, weights.mean(2).tolist(), strict=True)
         for percent, weight in zip(PERCENTS, row, strict=True)
     }
-    changes = np.abs(weights[:, -1] - weights[:, 0])
+    smallest, largest = weights[:, 0], weights[:, -1]
+    changes = np.abs(largest - smallest)
     return means | {"srfb/shift": float(changes.sum(0).mean()) / 2}

@@ -103,7 +103,8 @@ class Scenes:
     def _look_alike(self, target: Patch, source: Source, rng: Rng) -> Patch:
         if _is_cutout(target) and rng.random() < 0.2:
             image = self.pixels.recolour(target.image, rng)
-            if np.abs(image[::4, ::4].astype(int) - target.image[::4, ::4]).mean() > 10:
+            change = image[::4, ::4].astype(int) - target.image[::4, ::4]
+            if np.abs(change).mean() > 10:
                 return target._replace(image=image)
         alike = source.has_masks and rng.random() < 0.7
         return self._cutout(source if alike else pick(rng, self.masked_sources), rng)

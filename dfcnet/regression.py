@@ -11,8 +11,9 @@ GRADIENT_STEPS = 3
 
 def box_errors(boxes: np.ndarray, target: Box) -> np.ndarray:
     """(N, 4): the centre's offset over the size, and the log of the size's ratio."""
-    offsets = target.centre - boxes[:, :2] - boxes[:, 2:] / 2
-    return np.hstack([offsets / boxes[:, 2:], np.log(target.size / boxes[:, 2:])])
+    corners, sizes = boxes[:, :2], boxes[:, 2:]
+    offsets, growth = target.centre - corners - sizes / 2, np.log(target.size / sizes)
+    return np.hstack([offsets / sizes, growth])
 
 
 def corrected(boxes: np.ndarray, errors: np.ndarray) -> np.ndarray:

@@ -88,10 +88,11 @@ def checked_box(values: Iterable[float], width: int, height: int) -> Box:
 def overlap(first: ArrayLike, second: ArrayLike) -> np.ndarray:
     """Intersection over union of (..., 4) boxes, broadcast; 0 where either is empty or NaN."""
     a, b = np.asarray(first, float), np.asarray(second, float)
-    low = np.maximum(a[..., :2], b[..., :2])
-    high = np.minimum(a[..., :2] + a[..., 2:], b[..., :2] + b[..., 2:])
+    a_corner, a_size, b_corner, b_size = a[..., :2], a[..., 2:], b[..., :2], b[..., 2:]
+    low = np.maximum(a_corner, b_corner)
+    high = np.minimum(a_corner + a_size, b_corner + b_size)
     intersection = np.maximum(high - low, 0).prod(-1)
-    union = a[..., 2:].prod(-1) + b[..., 2:].prod(-1) - intersection
+    union = a_size.prod(-1) + b_size.prod(-1) - intersection
     ratio = np.divide(intersection, union, out=np.zeros_like(union), where=union > 0)
     return np.minimum(ratio, 1)
 

@@ -47,7 +47,9 @@ def find_candidates(
         if len(found) >= at_least and (left[cell] <= 0 or survey.scores[cell] < WEAKEST_PEAK):
             break
         box = survey.boxes[:, cell]
-        left[(np.abs(survey.boxes[:2] - box[:2, None]) < box[2:, None] / 2).all(0)] = 0
+        offsets, reach = survey.boxes[:2] - box[:2, None], box[2:, None] / 2
+        inside = (np.abs(offsets) < reach).all(0)
+        left[inside] = 0
         x, y, w, h = box.tolist()
         place, side = complex(x, y) - offset, math.sqrt(w * h)
         found.append(Candidate(survey, cell, merits[cell], place, side, describe(survey, box)))

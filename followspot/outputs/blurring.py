@@ -60,8 +60,9 @@ def cover_of(track: Track) -> Cover:
         early, late = times[run.start] - WARNING, times[run.stop - 1] + WARNING
         warned[np.searchsorted(times, early) : np.searchsorted(times, late, "right")] = True
 
-    low, high = boxes[:, :2] - MARGIN * boxes[:, 2:], boxes[:, :2] + (1 + MARGIN) * boxes[:, 2:]
-    sizes, speed = boxes[:, 2:].max(1), _top_speed(track)
+    corners, sides = boxes[:, :2], boxes[:, 2:]
+    low, high = corners - MARGIN * sides, corners + (1 + MARGIN) * sides
+    sizes, speed = sides.max(1), _top_speed(track)
     for run in runs_of(warned & ~given):
         sure = [place for place in (run.start - 1, run.stop) if 0 <= place < len(frames)]
         size = sizes[run] = max(sizes[run].max(), sizes[sure].max(initial=0))

@@ -67,9 +67,10 @@ def join(stretch: Stretch, forward: Track | None, backward: Track | None) -> Tra
     records = forward.records.copy()
     records[from_backward] = backward.records[from_backward]
     records["box"] = np.hstack([shapes[:, :2] - sizes[1:-1] / 2, sizes[1:-1]]).round(2)
-    records["box"][:, 2:] = np.maximum(records["box"][:, 2:], 0.01)
+    sides, scores = records["box"][:, 2:], records["score"]
+    np.maximum(sides, 0.01, out=sides)
     disputed &= ~forward.lost & ~backward.lost
-    records["score"][disputed] = np.minimum(records["score"][disputed], DISPUTED_SCORE)
+    np.minimum(scores, DISPUTED_SCORE, out=scores, where=disputed)
     records["flaw"][disputed] = Reason.DISPUTED
     return Track(records, forward.name)
 
@@ -101,5 +102,6 @@ def _without_drift(
 ) -> np.ndarray:
     """Spreads the part of a run's last error that is not jitter back over the run."""
     errors = progress[:, None] * (right - arrived) / (1 + 2 * JITTER)
-    errors[:, :2] *= np.exp(shapes[:, 2:] - arrived[2:])  # an offset scales with the target
+    growth = shapes[:, 2:] - arrived[2:]
+    errors[:, :2] *= np.exp(growth)  # an offset scales with the target
     return shapes + errors
