@@ -10,10 +10,12 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import cv2
 import numpy as np
 
+import followspot
 from followspot import Box, Estimate, Tracker
 from followspot.datasets.sequence import Sequence
 from followspot.tracking.frames import Image, whole
@@ -78,11 +80,17 @@ PEERS = {
 }
 
 
-def py_mdnet(checkout: Path, sequence: Sequence, weights: dict) -> tuple[np.ndarray, float]:
-    """py-MDNet's boxes and seconds. It has no interface of single frames, and reads them itself."""
+def py_mdnet(checkout: Path, sequence: Sequence) -> tuple[np.ndarray, float]:
+    """py-MDNet's boxes and seconds with `mdnet`'s network, which has no response normalisation.
+
+    It has no interface of single frames, and reads them itself.
+    """
     import scipy.misc
     import torch
 
+    from dfcnet.imports import py_mdnet_layers
+
+    weights = py_mdnet_layers(followspot.load("mdnet").engine.network).state_dict()  # type: ignore[attr-defined]
     vars(scipy.misc)["imresize"] = None  # imported there, never called, and gone from SciPy
     sys.path[:0] = [str(checkout), str(checkout / "tracking")]
     with contextlib.chdir(checkout), tempfile.TemporaryDirectory() as folder:
@@ -90,6 +98,7 @@ def py_mdnet(checkout: Path, sequence: Sequence, weights: dict) -> tuple[np.ndar
         module = importlib.import_module("run_tracker")
         module.opts.update(use_gpu=False, model_path=str(path))
         start = time.perf_counter()
-        with contextlib.redirect_stdout(io.StringIO()):
+        without_norm = patch("torch.nn.LocalResponseNorm", torch.nn.Identity)
+        with without_norm, contextlib.redirect_stdout(io.StringIO()):
             boxes = module.run_mdnet(list(map(str, sequence.frames)), sequence.boxes[0])[1]
     return boxes, time.perf_counter() - start

@@ -59,10 +59,7 @@ class Contender:
             sys.modules["torch"].set_num_threads(self.threads)
         if self.label != "py-mdnet":
             return one_pass(self.tracker, sequence)
-        from dfcnet.imports import py_mdnet_layers
-
-        layers = py_mdnet_layers(followspot.load("mdnet", threads=self.threads).engine.network)  # type: ignore[attr-defined]
-        boxes, seconds = py_mdnet(self.path, sequence, layers.state_dict())
+        boxes, seconds = py_mdnet(self.path, sequence)
         return replace(
             Run.blank(len(boxes)),
             boxes=boxes,

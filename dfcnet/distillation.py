@@ -16,9 +16,12 @@ CONV3_CHANNELS, CONV3_FIRST_CENTRE, CONV3_STRIDE = 512, 37, 16
 FEATURE_RMS = 5.0  # a size of feature at which MDNet's published learning rates work
 
 
-def size_loss(features: Tensor) -> Tensor:
-    """Keeps conv3's features at FEATURE_RMS."""
-    return 0.02 * (features.square().mean().sqrt() / FEATURE_RMS).log().square()
+def rms(features: Tensor) -> Tensor:
+    return features.square().mean().sqrt()
+
+
+def size_loss(features: Tensor, wanted: float = FEATURE_RMS) -> Tensor:
+    return 0.02 * (rms(features) / wanted).log().square()
 
 
 class DistillationModule(TrackerModule):
@@ -72,7 +75,7 @@ class DistillationModule(TrackerModule):
 
     def training_step(self, batch: dict[str, Tensor], index: int) -> Tensor:
         features = self.network.convolve(batch["search"]).float()
-        size = features.square().mean().sqrt()
+        size = rms(features)
         error = self.teacher(batch["search"], features / size)
         self.log_dict({"train/loss": error, "train/feature_rms": size}, prog_bar=True)
         return error + size_loss(features)

@@ -28,16 +28,20 @@ class Head(nn.Module):
         )
         return F.pad(0.01 * weights, (0, 1))
 
-    def forward(
-        self, features: Tensor, fc6: Tensor, noise: torch.Generator | None = None
-    ) -> Tensor:
-        """(N, inputs) to (N, 2) logits, the second for the target. `noise` turns dropout on."""
+    def hidden(self, features: Tensor, noise: torch.Generator | None = None) -> Tensor:
+        """fc5's output. `noise` turns dropout on."""
         for layer in (self.fc4, self.fc5):
             features = layer(features).relu()
             if noise is not None and self.dropout:
                 draws = torch.rand(features.shape, generator=noise, device=features.device)
                 features = features * (draws >= self.dropout) / (1 - self.dropout)
-        return F.linear(features, fc6[:, :-1], fc6[:, -1])
+        return features
+
+    def forward(
+        self, features: Tensor, fc6: Tensor, noise: torch.Generator | None = None
+    ) -> Tensor:
+        """(N, inputs) to (N, 2) logits, the second for the target."""
+        return F.linear(self.hidden(features, noise), fc6[:, :-1], fc6[:, -1])
 
 
 def batch_loss(logits: Tensor) -> Tensor:

@@ -75,6 +75,7 @@ class MdnetModule(MultiDomainModule):
         learning_rate: Of conv1-3. The fully connected layers take ten times as much.
         initial_weights: A weights file, checkpoint or preset to start all layers from.
         pretrained: Without those, conv1-3 start from the shipped mdnet's, in place of VGG-M's.
+        head_only: conv1-3 stay as they are.
     """
 
     def __init__(
@@ -82,11 +83,17 @@ class MdnetModule(MultiDomainModule):
         learning_rate: float = 1e-4,
         initial_weights: Path | None = None,
         pretrained: bool = True,
+        head_only: bool = False,
     ) -> None:
-        network = MdnetNetwork(**stored_arguments(initial_weights))
-        super().__init__(network, learning_rate, initial_weights)
-        if pretrained and not initial_weights:
-            self.borrow_layers(Path("mdnet"), ("conv",), self.network)
+        lender = Path("mdnet") if pretrained and not initial_weights else None
+        network = MdnetNetwork(**stored_arguments(initial_weights or lender))
+        super().__init__(
+            network.to(memory_format=torch.channels_last), learning_rate, initial_weights
+        )
+        if lender:
+            self.borrow_layers(lender, ("conv",), self.network)
+        if head_only:
+            network.requires_grad_(False).head.requires_grad_(True)
 
     def training_step(self, batch: dict[str, Any], index: int) -> Tensor:
         wanted = (PRETRAINING_POSITIVES, POSITIVE_BATCH), (PRETRAINING_NEGATIVES, NEGATIVE_BATCH)

@@ -1,13 +1,14 @@
 """Training features from which one frame is enough to learn a target."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import torch
 from lightning.pytorch.utilities.types import OptimizerLRScheduler
 from torch import Tensor
 
-from dfcnet.distillation import FEATURE_RMS, size_loss
+from dfcnet.distillation import FEATURE_RMS, rms, size_loss
 from dfcnet.lite_network import DfcnetLiteNetwork
 from dfcnet.network import MdnetNetwork
 from dfcnet.regression import Ridge, box_errors
@@ -17,7 +18,16 @@ from followspot.tracking.crops import CropGeometry
 from followspot.training.module import TrackerModule, stored_arguments
 from followspot.training.schedule import muon, with_warm_cosine
 
-SHARPNESS = 12
+SHARPNESS, ERROR_WEIGHT, SIZE_WEIGHT = 12, 8, 10
+HIDDEN_RMS = 1.0  # of fc5
+
+
+class Samples(NamedTuple):
+    """Of near and then far boxes, in each of B views."""
+
+    features: Tensor  # (B, near + far, D)
+    overlaps: Tensor  # (B, near + far, 1)
+    errors: Tensor  # (B, near, 4)
 
 
 class RidgeModule(TrackerModule):
@@ -35,13 +45,12 @@ class RidgeModule(TrackerModule):
         """What the weights of the maps to errors and to overlaps shrink towards."""
         return None, None
 
-    def feature_loss(self, features: Tensor) -> Tensor | float:
+    def added_loss(
+        self, batch: dict[str, Tensor], known: Samples, later: Samples
+    ) -> Tensor | float:
         return 0.0
 
-    def samples(
-        self, views: Tensor, targets: list[Box], rng: np.random.Generator
-    ) -> tuple[Tensor, Tensor, Tensor]:
-        """Features and overlaps of near and far boxes in each view, and the near ones' errors."""
+    def samples(self, views: Tensor, targets: list[Box], rng: np.random.Generator) -> Samples:
         area = Box(0, 0, *views.shape[1:3])
         near = np.stack([RESHAPING(rng, box, self.near, area) for box in targets])
         far = np.stack([AROUND(rng, box, self.far, area) for box in targets])
@@ -49,34 +58,42 @@ class RidgeModule(TrackerModule):
         features = self.features(views, boxes)
         errors = np.stack(list(map(box_errors, near, targets)))
         overlaps = overlap(boxes, np.array(targets)[:, None])[..., None]
-        return (
+        return Samples(
             features,
             torch.from_numpy(overlaps).to(features),
             torch.from_numpy(errors).to(features),
         )
 
+    def overlap_losses(
+        self, known: Samples, later: Samples, present: Tensor, prior: Tensor | None = None
+    ) -> tuple[Tensor, Tensor]:
+        """The error of the predicted overlaps, and of their ranking of near above far boxes."""
+        with torch.autocast(self.device.type, enabled=False):
+            ridge = Ridge(known.features, known.overlaps, self.near + self.far, prior)
+            scores = ridge(later.features)
+        present = present[:, None, None]
+        on_target = (SHARPNESS * scores).softmax(1)[:, : self.near].sum(1, keepdim=True)
+        error = (scores - present * later.overlaps).square().mean()
+        return error, -(present * (on_target + 1e-4).log()).mean()
+
     def training_step(self, batch: dict[str, Tensor], index: int) -> Tensor:
         rng, near = np.random.default_rng([self.global_step, self.global_rank]), self.near
         middle = [self.geometry.exemplar_size / 2] * 2
         first = [Box.around(middle, size) for size in batch["exemplar_size"].tolist()]
-        known, known_overlaps, known_errors = self.samples(batch["exemplar"], first, rng)
-        later = [Box(*box) for box in batch["box"].tolist()]
-        features, overlaps, errors = self.samples(batch["search"], later, rng)
+        known = self.samples(batch["exemplar"], first, rng)
+        later = self.samples(batch["search"], [Box(*box) for box in batch["box"].tolist()], rng)
+        box_prior, overlap_prior = self.priors()
         with torch.autocast(self.device.type, enabled=False):
-            box_prior, overlap_prior = self.priors()
-            scores = Ridge(known, known_overlaps, near + self.far, overlap_prior)(features)
-            corrections = Ridge(known[:, :near], known_errors, near, box_prior)(features[:, :near])
-        present = batch["present"][:, None, None]
-        on_target = (SHARPNESS * scores).softmax(1)[:, :near].sum(1, keepdim=True)
-        losses = {
-            "train/box_loss": (present * (corrections - errors).abs()).mean(),
-            "train/overlap_loss": (scores - present * overlaps).square().mean(),
-            "train/rank_loss": -(present * (on_target + 1e-4).log()).mean(),
-        }
-        self.log_dict(losses)
-        loss = torch.stack(list(losses.values())) @ scores.new_tensor([8, 8, 1])
+            ridge = Ridge(known.features[:, :near], known.errors, near, box_prior)
+            corrections = ridge(later.features[:, :near])
+        present = batch["present"]
+        box_loss = (present[:, None, None] * (corrections - later.errors).abs()).mean()
+        overlap_loss, rank_loss = self.overlap_losses(known, later, present, overlap_prior)
+        loss = ERROR_WEIGHT * (box_loss + overlap_loss) + rank_loss
+        parts = {"box_loss": box_loss, "overlap_loss": overlap_loss, "rank_loss": rank_loss}
+        self.log_dict({f"train/{name}": value for name, value in parts.items()})
         self.log("train/loss", loss, prog_bar=True)
-        return loss + self.feature_loss(features)
+        return loss + self.added_loss(batch, known, later)
 
 
 class TransferModule(RidgeModule):
@@ -135,7 +152,7 @@ class TransferModule(RidgeModule):
 
 
 class MdnetTransferModule(RidgeModule):
-    """MDNet's conv2 and conv3. Unlike multi-domain pretraining, this can learn from photos.
+    """MDNet's conv2 to fc5. Unlike multi-domain pretraining, this can learn from photos.
 
     Args:
         initial_weights: A weights file, checkpoint or preset to start from.
@@ -151,13 +168,23 @@ class MdnetTransferModule(RidgeModule):
         self.learning_rate = learning_rate
         self.network.to(memory_format=torch.channels_last)
         self.network.conv1.requires_grad_(False)
-        self.network.head.requires_grad_(False)
 
     def features(self, views: Tensor, boxes: np.ndarray) -> Tensor:
         return self.network(views, boxes).float() / FEATURE_RMS
 
-    def feature_loss(self, features: Tensor) -> Tensor:
-        return 10 * size_loss(features * FEATURE_RMS)
+    def through_head(self, samples: Samples, noise: torch.Generator | None) -> Samples:
+        hidden = self.network.head.hidden(samples.features * FEATURE_RMS, noise)
+        return samples._replace(features=hidden.float())
+
+    def added_loss(self, batch: dict[str, Tensor], known: Samples, later: Samples) -> Tensor:
+        """The same task for fc5, which learns with dropout and scores without, as in tracking."""
+        noise = torch.Generator(self.device).manual_seed(self.global_step)
+        learnt, scored = self.through_head(known, noise), self.through_head(later, None)
+        error, rank_loss = self.overlap_losses(learnt, scored, batch["present"])
+        self.log_dict({"train/head_overlap_loss": error, "train/head_rank_loss": rank_loss})
+        sizes = size_loss(later.features, 1) + size_loss(scored.features, HIDDEN_RMS)
+        self.log_dict({"train/rms": rms(later.features), "train/head_rms": rms(scored.features)})
+        return ERROR_WEIGHT * error + rank_loss + SIZE_WEIGHT * sizes
 
     def configure_optimizers(self) -> OptimizerLRScheduler:
         optimizer = muon(self.parameters(), self.learning_rate)

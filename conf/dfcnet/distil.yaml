@@ -15,7 +15,7 @@ data:
       - {format: coco, path: photos/instances.json, weight: 5}
     validation: {format: got10k, path: got10k/val}
     augmentation: {shift: 40, scale: 0.3, stretch: 0.3, flip: 0.5, colour: 0.5, blur: 0.2, grey: 0.1, backdrop: 1, region: 0.4}
-    pairs_per_epoch: 64000
+    pairs_per_epoch: 32000
     batch_size: 32
     num_workers: 0
 trainer:

@@ -5,6 +5,7 @@ model:
   init_args:
     initial_weights: runs/mdnet-features/weights.safetensors
     learning_rate: 2.0e-4
+    head_only: true
 data:
   class_path: datamodules.domains.DomainDataModule
   init_args:
@@ -16,7 +17,7 @@ data:
       - {format: got10k, path: jhmdb-faces, weight: 10}
     validation: {format: got10k, path: got10k/val}
     augmentation: {shift: 0, scale: 0, stretch: 0, flip: 0.5, rotation: 10, colour: 0.5, blur: 0.2, grey: 0.1}
-    steps_per_epoch: 1200
+    steps_per_epoch: 600
     num_workers: 0
     cache_megabytes: 3000
 trainer:

@@ -1,5 +1,6 @@
 # MDNet as published: 50 passes over VOT's videos, less those that are in OTB.
-# conv1-3 start from the shipped mdnet's, in place of the paper's VGG-M.
+# conv1-3 start from the shipped mdnet's, in place of the paper's VGG-M,
+# and so have no response normalisation.
 seed_everything: 0
 model:
   class_path: dfcnet.module.MdnetModule

@@ -1,4 +1,4 @@
-# ASRF's Table 1 at one CPU core's budget: each variant goes on from conf/asrf/guided.yaml's run.
+# ASRF's Table 1 at one CPU core's budget: each variant goes on from the shipped siamfc.
 name: ablation-small
 program: followspot
 method: grid
@@ -11,6 +11,7 @@ command:
   - ${args_no_hyphens}
 parameters:
   config: {value: conf/asrf/addon.yaml}
-  seed_everything: {values: [10]}
+  model.initial_weights: {value: siamfc}
+  seed_everything: {values: [11]}  # siamfc has seen the pairs of 10
   model.srfb: {values: [false, true]}
   model.msrf: {values: [false, true]}

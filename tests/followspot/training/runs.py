@@ -7,7 +7,6 @@ import torch
 from followspot.presets.preset import CONF
 
 PAIRS = "--data.pairs_per_epoch 4 --data.batch_size 2"
-SINGLE_PAIRS = "--data.pairs_per_epoch 2 --data.batch_size 1"
 DOMAINS = "--data.steps_per_epoch 2 --data.val_frames 2"
 OFFLINE, NO_VALIDATION = "--model.pretrained false", "--trainer.limit_val_batches 0"
 OWN = '--data.sources [{"format":"own","path":"own"}]'
@@ -37,7 +36,7 @@ SHORT_RUNS = {
     "dfcnet/distil": f"{PAIRS} {OFFLINE}",
     "dfcnet/mdnet": f'{DOMAINS} {NO_VALIDATION} --data.sources [{{"format":"vot","path":"vot"}}]',
     "dfcnet/mdnet-shipped": f"{DOMAINS} --model.initial_weights mdnet",
-    "dfcnet/mdnet-features": f"{SINGLE_PAIRS} --model.initial_weights mdnet",
+    "dfcnet/mdnet-features": f"{PAIRS} --model.initial_weights mdnet",
     "dfcnet/lite-features": PAIRS,
     "dfcnet/lite": f"{DOMAINS} --model.initial_weights dfcnet-lite --trainer.limit_val_batches 1",
 }

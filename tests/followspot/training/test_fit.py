@@ -131,10 +131,26 @@ def test_bf16_runs_only_on_a_cpu_that_has_it(
 
 def test_mdnet_starts_from_pretrained_convolutions_and_a_new_head():
     settings = read_config(CONF / "dfcnet/mdnet.yaml")["model"].get("init_args", {})
-    new = MdnetModule(**settings).network.half().state_dict()
-    shipped = WeightsFile.open(SHIPPED / "mdnet.safetensors").state()
+    network, file = MdnetModule(**settings).network, WeightsFile.open(SHIPPED / "mdnet.safetensors")
+    assert network.arguments == file.record["arguments"]
+    new, shipped = network.half().state_dict(), file.state()
     same = {name for name in new if torch.equal(new[name], shipped[name])}
     assert same == {name for name in new if name.startswith("conv")}
+
+
+@pytest.mark.parametrize(
+    ("config", "expected"),
+    [
+        ("dfcnet/mdnet-features", {"conv2", "conv3", "head"}),
+        ("dfcnet/mdnet-shipped", {"head"}),
+    ],
+)
+def test_each_stage_of_mdnet_trains_its_own_layers(cli, command, tmp_path, config, expected):
+    cli(*command(config, NO_VALIDATION))
+    before = WeightsFile.open(SHIPPED / "mdnet.safetensors").state()
+    after = WeightsFile.open(tmp_path / "run/weights.safetensors").state()
+    changed = {name for name in before if not torch.equal(before[name], after[name].half())}
+    assert {name.partition(".")[0] for name in changed} == expected
 
 
 def test_a_scaled_loss_trains_mdnets_head_as_a_plain_one(cli, command, tmp_path):
