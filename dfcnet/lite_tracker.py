@@ -55,6 +55,9 @@ class DfcnetLiteTracker(MdnetTracker):
     view: np.ndarray = field(init=False)
     cells: Tensor = field(init=False)
 
+    def skip(self) -> None:
+        """Only keyframes count towards an update, which costs as much as several of them."""
+
     def look(self, frame: Image) -> None:
         self.widening = math.sqrt(self.shift / SHIFT)
         self.zoom = self.target.zoom / self.widening

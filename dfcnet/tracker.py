@@ -18,7 +18,8 @@ from followspot.tracking.target import Target, sigmoid
 from followspot.tracking.tracker import Estimate, Tracker
 
 POSITIVES_A_FRAME, NEGATIVES_A_FRAME = 50, 200
-SHORT_TERM, LONG_TERM, LONG_UPDATE_EVERY = 30, 100, 10  # in frames that this tracker sees
+SHORT_TERM, LONG_TERM = 30, 100  # in frames that this tracker sees
+LONG_UPDATE_EVERY = 10  # in frames of the video
 FIRST_POSITIVES, REGRESSION_SAMPLES, BEST = 500, 1000, 5
 SHIFT, MAX_SHIFT, SHIFT_GROWTH = 0.6, 1.5, 1.1
 GPU_BATCH = 256
@@ -63,7 +64,8 @@ class MdnetTracker(Tracker):
     positives: Memory = field(init=False)
     negatives: Memory = field(init=False)
     shift: float = field(init=False)  # the candidates' spread, which grows while the target is lost
-    frames: int = field(init=False)  # that this tracker has seen
+    frames: int = field(init=False)  # after the first
+    update_due: bool = field(init=False)  # a long-term one
 
     # Of one frame, from `look` on.
     frame: Image = field(init=False)
@@ -94,7 +96,7 @@ class MdnetTracker(Tracker):
         self.reported = box
         self.head = OnlineHead(self.pretrained, self.seed, self.mined, self.first_rate)
         self.shift = SHIFT
-        self.frames = 0
+        self.frames, self.update_due = 0, False
         self.look(frame)
         positives = self.features(self.sample(sampling.POSITIVES, FIRST_POSITIVES))
         self.positives = Memory(LONG_TERM * POSITIVES_A_FRAME, positives)
@@ -134,18 +136,26 @@ class MdnetTracker(Tracker):
             return self.target.box, logit
         return Box(*self.regressor(features, boxes).mean(0).tolist()), logit
 
-    def step(self, frame: Image) -> Estimate:
+    def count_frame(self) -> None:
         self.frames += 1
+        self.update_due |= self.frames % LONG_UPDATE_EVERY == 0
+
+    def skip(self) -> None:
+        self.count_frame()
+
+    def step(self, frame: Image) -> Estimate:
+        self.count_frame()
         self.look(frame)
         self.reported, logit = self.locate()
         if logit > 0:
             self.shift = SHIFT
             self.positives.add(self.features(self.sample(sampling.POSITIVES, POSITIVES_A_FRAME)))
             self.negatives.add(self.features(self.sample(sampling.NEGATIVES, NEGATIVES_A_FRAME)))
-            if self.frames % LONG_UPDATE_EVERY == 0:
+            if self.update_due:
                 self.head.learn(self.positives, self.negatives, self.update_steps)
         else:
             self.shift = min(self.shift * SHIFT_GROWTH, MAX_SHIFT)
             newest = SHORT_TERM * POSITIVES_A_FRAME
             self.head.learn(self.positives, self.negatives, self.update_steps, newest)
+        self.update_due = False
         return Estimate(self.reported, sigmoid(logit), self.score_gain * logit, lost=logit <= 0)

@@ -1,4 +1,4 @@
-# DFCNet as published, but with DIS in place of FlowNet2.
+# DFCNet as published, but with DIS in place of FlowNet2, and a check of its result.
 extends: mdnet
 wrappers: [dfcnet.schedule.KeyframeTracker]
 init_args:
@@ -10,3 +10,4 @@ init_args:
   flow: dis
   flow_size: 256
   flow_margin: 3
+  min_similarity: 0.5

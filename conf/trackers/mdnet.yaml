@@ -13,4 +13,4 @@ init_args:
   update_steps: 15
   mined: 1024
   ridge: 100000
-  score_gain: 3
+  score_gain: 5

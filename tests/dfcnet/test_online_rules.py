@@ -54,6 +54,14 @@ def test_a_success_stores_samples_and_every_tenth_learns_from_all_of_them(tracke
     assert tracker.updates == [(10, None)]
 
 
+def test_an_update_that_falls_between_keyframes_is_made_on_the_next(tracker, clip):
+    for _ in range(8):
+        tracker.skip()
+        tracker.skip()
+        step(tracker, clip, 1.0)
+    assert tracker.updates == [(12, None), (21, None)]
+
+
 def test_regression_changes_the_reported_box_of_a_success_and_never_the_state(tracker, clip):
     tracker.regressor = lambda features, boxes: boxes + np.array([7, 0, 0, 0])
     assert step(tracker, clip, 1.0).box.x == pytest.approx(tracker.target.box.x + 7)

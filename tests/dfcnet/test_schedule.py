@@ -39,7 +39,7 @@ def test_above_every_score_dfcnet_is_mdnet(clip):
     frames = [frame for frame, _ in clip[:4]]
     trackers = (
         followspot.load("mdnet", **QUICK_MDNET),
-        followspot.load("dfcnet", score_threshold=1e6, **QUICK_MDNET),
+        followspot.load("dfcnet", score_threshold=1e6, min_similarity=None, **QUICK_MDNET),
     )
     mdnet, dfcnet = (follow(tracker, frames, clip[0][1]) for tracker in trackers)
     assert mdnet == dfcnet
