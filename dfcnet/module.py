@@ -13,6 +13,7 @@ from dfcnet.lite_network import DfcnetLiteNetwork
 from dfcnet.network import MdnetNetwork
 from dfcnet.sampling import AROUND, PRETRAINING_NEGATIVES, PRETRAINING_POSITIVES, Sampler
 from followspot.boxes import Box
+from followspot.networks.weights_file import RECORD_KEY
 from followspot.training.module import TrackerModule, stored_arguments
 
 
@@ -94,6 +95,13 @@ class MdnetModule(MultiDomainModule):
             self.borrow_layers(lender, ("conv",), self.network)
         if head_only:
             network.requires_grad_(False).head.requires_grad_(True)
+
+    def on_load_checkpoint(self, checkpoint: dict[str, Any]) -> None:
+        """The network takes the checkpoint's form, which the shipped weights may not have."""
+        super().on_load_checkpoint(checkpoint)
+        arguments = checkpoint[RECORD_KEY]["arguments"]
+        self.network.arguments = arguments
+        self.network.response_norm = arguments.get("response_norm", True)
 
     def training_step(self, batch: dict[str, Any], index: int) -> Tensor:
         wanted = (PRETRAINING_POSITIVES, POSITIVE_BATCH), (PRETRAINING_NEGATIVES, NEGATIVE_BATCH)

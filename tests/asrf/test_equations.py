@@ -106,6 +106,7 @@ def test_total_loss_is_equation_15_and_each_branch_is_logged():
         "present": torch.ones(2).bool(),
     }
     loss = module.training_step(batch, 0)
+    assert logged.pop("train/fused_loss") <= loss  # as the loss is convex
     assert list(logged) == [f"train/loss_{k}x{k}" for k in (1, 2, 3, 6)]
     torch.testing.assert_close(loss, sum(0.25 * value for value in logged.values()))
 

@@ -153,6 +153,14 @@ def test_each_stage_of_mdnet_trains_its_own_layers(cli, command, tmp_path, confi
     assert {name.partition(".")[0] for name in changed} == expected
 
 
+def test_mdnet_resumes_with_the_response_norm_of_its_checkpoint(cli, command, tmp_path):
+    cli(*command("dfcnet/mdnet", "--model.pretrained false"))
+    last = tmp_path / "run/checkpoints/last.ckpt"
+    cli(*command("dfcnet/mdnet", f"--ckpt_path {last} --trainer.max_epochs 2"))
+    assert len(logged(tmp_path, "train/loss")) == 2
+    assert followspot.load(last, backend="torch").engine.network.response_norm
+
+
 def test_a_scaled_loss_trains_mdnets_head_as_a_plain_one(cli, command, tmp_path):
     scaled = "--trainer.precision null --trainer.plugins tests.followspot.training.ranks.ScaledLoss"
     for name, options in (("plain", ""), ("scaled", scaled)):
