@@ -1,4 +1,4 @@
-# The first stage of MDNet on the model card's data: conv1-3 learn from an ImageNet ResNet.
+# The first stage of the shipped mdnet weights: conv1-3 learn from an ImageNet ResNet.
 seed_everything: 0
 model:
   class_path: dfcnet.distillation.DistillationModule

@@ -1,4 +1,4 @@
-# The second stage of MDNet on the model card's data, after distil.yaml.
+# The second stage of the shipped mdnet weights, after distil.yaml.
 seed_everything: 1
 model:
   class_path: dfcnet.transfer.MdnetTransferModule

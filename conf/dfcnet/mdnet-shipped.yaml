@@ -1,4 +1,4 @@
-# The last stage of MDNet on the model card's data, after distil.yaml and mdnet-features.yaml.
+# The last stage of the shipped mdnet weights, after distil.yaml and mdnet-features.yaml.
 seed_everything: 0
 model:
   class_path: dfcnet.module.MdnetModule

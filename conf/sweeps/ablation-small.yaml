@@ -12,6 +12,7 @@ command:
 parameters:
   config: {value: conf/asrf/addon.yaml}
   model.initial_weights: {value: siamfc}
+  data.val_frames: {value: 30}
   seed_everything: {values: [11]}  # siamfc has seen the pairs of 10
   model.srfb: {values: [false, true]}
   model.msrf: {values: [false, true]}
