@@ -65,8 +65,6 @@ def run(options: argparse.Namespace) -> None:
     workers = options.workers or _default_workers(
         settings["device"], settings["threads"], scoring.protocol
     )
-    if workers > 1:
-        settings["threads"] = settings["threads"] or 1
     names = distinct_names(list(map(_identifying_path, trackers)))
     folders = {name: options.out / name for name in names}
     first_device = str(settings["device"]).partition(",")[0]

@@ -29,6 +29,8 @@ def evaluate(
 
     The caller holds `locked(folder)` until it has read the results.
     """
+    if workers > 1:  # or each would start a thread for every core
+        options = options | {"threads": options.get("threads") or 1}
     devices = str(options.get("device", "cpu")).split(",")
     # This fails early, and fills the graph cache for the workers.
     tracker = load(name, **options | {"device": devices[0]})

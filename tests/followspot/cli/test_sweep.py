@@ -10,6 +10,7 @@ import yaml
 from wandb.sdk.launch.sweeps.utils import create_sweep_command, create_sweep_command_args
 
 from followspot.cli import build_parser
+from followspot.evaluation import runner
 from followspot.presets.preset import CONF, Preset, find_config
 from followspot.sweeps import results, trial
 from followspot.sweeps.grid import Grid
@@ -180,3 +181,12 @@ def test_a_wandb_project_gives_the_newest_run_of_each_trial(monkeypatch):
 
 def test_outside_a_clone_conf_is_the_packages(tmp_path):
     assert find_config(SWEEPS[0].relative_to(CONF.parent)) == SWEEPS[0]
+
+
+def test_each_of_a_trials_workers_takes_one_thread(cli, data_root, monkeypatch):
+    given, load = [], runner.load
+    monkeypatch.setattr(
+        runner, "load", lambda name, **options: given.append(options) or load(name, **options)
+    )
+    cli("trial", "--root", data_root / "got10k/val", "--workers", 2)
+    assert [options["threads"] for options in given] == [1]
